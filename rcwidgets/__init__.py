@@ -1,0 +1,33 @@
+"""Reservoir computing, compiled, with figures that have sliders."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rcwidgets import metrics, systems
+from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning
+from rcwidgets.reservoirs import ESN
+
+if TYPE_CHECKING:
+    from rcwidgets import explorers, widgets
+    from rcwidgets.widgets import Explorer
+
+__all__ = [
+    "ESN",
+    "DivergenceWarning",
+    "Explorer",
+    "Forecaster",
+    "ShortHistoryWarning",
+    "explorers",
+    "metrics",
+    "systems",
+    "widgets",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Bokeh and ipywidgets load only for those who draw.
+    if name in ("explorers", "widgets"):
+        return import_module(f"rcwidgets.{name}")
+    if name == "Explorer":
+        return import_module("rcwidgets.widgets").Explorer
+    raise AttributeError(f"module 'rcwidgets' has no attribute {name!r}")

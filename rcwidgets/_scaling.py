@@ -1,0 +1,63 @@
+"""The change between the user's units and a model's."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rcwidgets._validation import Array
+
+_ROWS_AT_ONCE = 8192
+
+
+class Scaling(NamedTuple):
+    """The model sees ``(value - offset) / scale``, channel by channel."""
+
+    offset: Array
+    scale: Array
+
+    @classmethod
+    def identity(cls, n_channels: int) -> "Scaling":
+        return cls(np.zeros(n_channels), np.ones(n_channels))
+
+    def apply(self, values: Array) -> Array:
+        return (values - self.offset) / self.scale
+
+    def undo(self, values: Array) -> Array:
+        return values * self.scale + self.offset
+
+
+class ChannelStatistics(NamedTuple):
+    """Each channel's mean, standard deviation and extremes."""
+
+    mean: Array
+    std: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, trajectories: Sequence[Array]) -> "ChannelStatistics":
+        """Pool ``(time, channels)`` arrays, without copying any of them whole."""
+        extremes = [(rows.min(axis=1), rows.max(axis=1)) for rows in _pieces(trajectories)]
+        low, high = np.min(extremes, axis=(0, 1)), np.max(extremes, axis=(0, 1))
+        # Measured from the minimum in units of the range, a constant channel comes out exact
+        # and squares cannot overflow.
+        span = np.where(high > low, high - low, 1.0)
+        count = sum(map(len, trajectories))
+
+        def relative() -> Iterator[Array]:
+            return ((rows - low[:, None]) / span[:, None] for rows in _pieces(trajectories))
+
+        mean = sum(rows.sum(axis=1) for rows in relative()) / np.float64(count)
+        squares = sum(np.square(rows - np.c_[mean]).sum(axis=1) for rows in relative())
+        return cls(low + span * mean, span * np.sqrt(squares / count), low, high)
+
+    def standardizing(self) -> Scaling:
+        return Scaling(self.mean, np.where(self.std > 0, self.std, 1.0))
+
+
+def _pieces(trajectories: Sequence[Array]) -> Iterator[Array]:
+    """Short stretches with time last, the axis along which NumPy reduces fastest."""
+    for values in trajectories:
+        for start in range(0, len(values), _ROWS_AT_ONCE):
+            yield np.ascontiguousarray(values[start : start + _ROWS_AT_ONCE].T)

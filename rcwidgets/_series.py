@@ -1,0 +1,155 @@
+"""Users' series in, and results back out in the form that they came in."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rcwidgets._time_index import continuation, spacing
+from rcwidgets._validation import Array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a series holds besides its values."""
+
+    n_channels: int
+    flat: bool  # it had no channel axis
+    labels: pd.Index | None = None  # a DataFrame's columns, or a Series' name
+    step: Any = None
+
+    @property
+    def columns(self) -> pd.Index | None:
+        return None if self.flat else self.labels
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """One series as ``(time, channels)`` floats, and the way back to its original form."""
+
+    values: Array
+    layout: Layout
+    index: pd.Index | None = None
+    order: np.ndarray | None = None  # where each original column is in ``values``
+
+    def future(self, values: Array) -> Any:
+        """Label ``values`` as the samples that follow this trajectory."""
+        if self.index is None:
+            return self._dressed(values, None)
+        return self._dressed(values, continuation(self.index, self.layout.step, len(values)))
+
+    def shifted(self, values: Array) -> Any:
+        """Label ``values`` as lying one step later than this trajectory's rows."""
+        if self.index is None:
+            return self._dressed(values, None)
+        if self.layout.step is None:
+            return self._dressed(values, pd.RangeIndex(1, len(values) + 1))
+        following = continuation(self.index, self.layout.step, 1)
+        return self._dressed(values, self.index[1:].append(following))
+
+    def _dressed(self, values: Array, index: pd.Index | None) -> Any:
+        labels = self.layout.labels
+        if self.order is not None:
+            values = values[:, self.order]
+        if labels is None:
+            return values[:, 0] if self.layout.flat else values
+        if self.layout.flat:
+            return pd.Series(values[:, 0], index, name=labels[0])
+        return pd.DataFrame(values, index, labels)
+
+
+def is_several(data: Any) -> bool:
+    """A list of numbers is one series; a list of anything with a length is several."""
+    return isinstance(data, (list, tuple)) and len(data) > 0 and np.ndim(data[0]) > 0
+
+
+def named_items(data: Any, name: str) -> list[tuple[Any, str]]:
+    """Each series in ``data``, with the name by which an error should call it."""
+    if is_several(data):
+        return [(item, f"{name}[{number}]") for number, item in enumerate(data)]
+    return [(data, name)]
+
+
+def like(data: Any, results: list[Any]) -> Any:
+    """A list of results for several series, and the one result for one."""
+    return results if is_several(data) else results[0]
+
+
+def as_numbers(data: Any, name: str) -> Array:
+    """``data`` as a non-empty float array with at least one axis. It may hold NaN."""
+    if isinstance(data, pd.DataFrame):
+        for column, dtype in data.dtypes.items():
+            if dtype.kind not in "biuf":
+                raise TypeError(
+                    f"Column {column!r} of {name} holds {dtype}, not real numbers. "
+                    "Drop it, or use set_index() if it is the time."
+                )
+        values = data.to_numpy(np.float64, na_value=np.nan)
+    elif isinstance(data, pd.Series) and data.dtype.kind in "biuf":
+        values = data.to_numpy(np.float64, na_value=np.nan)
+    elif isinstance(data, np.ma.MaskedArray):
+        values = data.astype(np.float64).filled(np.nan)
+    else:
+        values = np.asarray(data)
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, not {values.dtype}.")
+    if values.ndim == 0 or values.size == 0:
+        raise ValueError(f"{name} must hold at least one sample; its shape is {values.shape}.")
+    return values.astype(np.float64, copy=False)
+
+
+def check_finite(values: Array, name: str) -> None:
+    # The extremes show any NaN or infinity, without a mask as large as the data.
+    if not (np.isfinite(values.min()) and np.isfinite(values.max())):
+        row = np.argwhere(~np.isfinite(values))[0, 0]
+        raise ValueError(f"{name} has a missing or infinite value in row {row}.")
+
+
+def read_trajectories(data: Any, name: str, expected: Layout | None = None) -> list[Trajectory]:
+    """Read one series or several. All must have the channels of ``expected``, or of the first."""
+    trajectories = []
+    for item, item_name in named_items(data, name):
+        trajectory = _read(item, item_name, expected)
+        expected = expected or trajectory.layout
+        trajectories.append(_conformed(trajectory, item_name, expected))
+    return trajectories
+
+
+def _read(data: Any, name: str, expected: Layout | None) -> Trajectory:
+    values = as_numbers(data, name)
+    if values.ndim > 2:
+        raise ValueError(
+            f"{name} has shape {values.shape}, but a series is (time,) or (time, channels). "
+            "Pass several trajectories as a list."
+        )
+    check_finite(values, name)
+    flat = values.ndim == 1
+    values = values.reshape(len(values), -1)
+    if not isinstance(data, (pd.Series, pd.DataFrame)):
+        return Trajectory(values, Layout(values.shape[1], flat))
+    labels = pd.Index([data.name], dtype=object) if flat else data.columns
+    step = spacing(data.index, name, expected and expected.step)
+    return Trajectory(values, Layout(values.shape[1], flat, labels, step), data.index)
+
+
+def _conformed(trajectory: Trajectory, name: str, expected: Layout) -> Trajectory:
+    if trajectory.layout.n_channels != expected.n_channels:
+        raise ValueError(
+            f"{name} has {trajectory.layout.n_channels} channel(s) where {expected.n_channels} "
+            f"are expected. Time comes first: (time, {expected.n_channels})."
+        )
+    given, wanted = trajectory.layout.columns, expected.columns
+    if given is None or wanted is None or given.equals(wanted):
+        return trajectory
+    values = trajectory.values[:, column_order(given, wanted, name)]
+    return replace(trajectory, values=values, order=wanted.get_indexer(given))
+
+
+def column_order(given: pd.Index, wanted: pd.Index, name: str) -> Any:
+    """Where each of the ``wanted`` columns is among those ``given``."""
+    if given.equals(wanted):
+        return slice(None)
+    if not (given.is_unique and wanted.is_unique) or set(given) != set(wanted):
+        raise ValueError(f"{name} has columns {list(given)} where {list(wanted)} are expected.")
+    return given.get_indexer(wanted)

@@ -1,0 +1,115 @@
+"""The closed loop: each prediction becomes the next input."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rcwidgets._compile import compiled, kernel_loop, run_all
+from rcwidgets._scaling import ChannelStatistics, Scaling
+from rcwidgets._validation import Array
+from rcwidgets.readouts import Readout
+from rcwidgets.reservoirs.driving import batches, copy_rows, rows_per_block
+from rcwidgets.reservoirs.kernel import Kernel
+
+#: A forecast has diverged once it is this many times the training range outside that range.
+DIVERGENCE_MARGIN = 10.0
+
+
+class DivergenceWarning(RuntimeWarning):
+    """A forecast ran away. ``steps`` maps each such forecast's position to its first NaN row."""
+
+    def __init__(self, message: str, steps: dict[int, int] | None = None):
+        super().__init__(message)
+        self.steps = steps or {}
+
+
+class Bounds(NamedTuple):
+    low: Array
+    high: Array
+
+    @classmethod
+    def around(cls, statistics: ChannelStatistics, scaling: Scaling) -> "Bounds":
+        low, high = scaling.apply(statistics.low), scaling.apply(statistics.high)
+        margin = DIVERGENCE_MARGIN * (np.max(high - low) or 1.0)
+        return cls(low - margin, high + margin)
+
+
+def free_run(kernel: Kernel, readout: Readout, bounds: Bounds, states: Array, n_steps: int) -> Array:
+    """Forecast from ``(runs, state)``, as ``(runs, n_steps, channels)``; NaN once diverged."""
+    forecasts = np.empty((len(states), n_steps, len(bounds.low)))
+
+    def run(batch: list[int]) -> None:
+        runs = _Runs(
+            states[batch],
+            np.empty((len(batch), states.shape[1])),
+            np.empty((len(batch), kernel.n_features)),
+            np.empty((len(batch), len(bounds.low))),
+            np.zeros(len(batch), np.bool_),
+            forecasts[batch[0] : batch[-1] + 1],
+        )
+        # Compiled code does not notice an interrupt, so it is given a stretch at a time.
+        stretch = rows_per_block(kernel)
+        for start in range(0, n_steps, stretch):
+            _closed_loop(kernel, readout, bounds, runs, start, min(start + stretch, n_steps))
+
+    run_all(run, batches([None] * len(states)), states.size * n_steps)
+    return forecasts
+
+
+class _Runs(NamedTuple):
+    states: Array
+    scratch: Array
+    features: Array
+    predictions: Array
+    diverged: NDArray[np.bool_]
+    forecasts: Array
+
+
+@kernel_loop
+def _closed_loop(
+    kernel: Kernel, readout: Readout, bounds: Bounds, runs: _Runs, start: int, stop: int
+) -> None:
+    current, following = runs.states, runs.scratch
+    for t in range(start, stop):
+        kernel.observe(current, runs.features)
+        readout.read(runs.features, runs.predictions)
+        _record(bounds, runs.predictions, runs.diverged, runs.forecasts, t)
+        kernel.advance(current, runs.predictions, following)
+        current, following = following, current
+    copy_rows(current, runs.states)
+
+
+@compiled
+def _record(
+    bounds: Bounds, predictions: Array, diverged: NDArray[np.bool_], out: Array, t: int
+) -> None:
+    n_runs, n_channels = predictions.shape
+    for run in range(n_runs):
+        for channel in range(n_channels):
+            if not bounds.low[channel] <= predictions[run, channel] <= bounds.high[channel]:
+                diverged[run] = True
+        for channel in range(n_channels):
+            out[run, t, channel] = np.nan if diverged[run] else predictions[run, channel]
+            if diverged[run]:
+                # The rest of the batch goes on, so this run is fed something harmless.
+                predictions[run, channel] = (bounds.low[channel] + bounds.high[channel]) / 2
+
+
+def divergence_warning(forecasts: Array) -> DivergenceWarning | None:
+    """The warning that these ``(runs, steps, channels)`` forecasts call for, if any."""
+    lost = np.isnan(forecasts[:, :, 0])
+    steps = {int(run): int(lost[run].argmax()) for run in np.flatnonzero(lost[:, -1])}
+    if not steps:
+        return None
+    first = min(steps, key=steps.__getitem__)
+    subject = (
+        "The forecast diverged"
+        if len(forecasts) == 1
+        else f"{len(steps)} of {len(forecasts)} forecasts diverged, the earliest (number {first})"
+    )
+    return DivergenceWarning(
+        f"{subject} at step {steps[first]}; rows from there on are NaN. "
+        "A larger ridge or some training noise usually steadies a model.",
+        steps,
+    )

@@ -1,0 +1,101 @@
+"""A reservoir listening to trajectories, a block of rows at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rcwidgets._compile import run_all
+from rcwidgets._scaling import Scaling
+from rcwidgets._validation import Array
+from rcwidgets.reservoirs.driving import batches, drive, fresh_states, rows_per_block
+from rcwidgets.reservoirs.kernel import Kernel
+
+
+@dataclass(frozen=True)
+class Noise:
+    std: Array  # of each channel, in the user's units
+    seed: int
+
+
+class Listener:
+    """Keeps a reservoir state and a position for each trajectory, and moves them forward."""
+
+    def __init__(
+        self,
+        kernel: Kernel,
+        scaling: Scaling,
+        trajectories: Sequence[Array],
+        states: Array | None = None,
+        noise: Noise | None = None,
+    ):
+        self._kernel, self._scaling, self._trajectories = kernel, scaling, trajectories
+        self.states = fresh_states(kernel, len(trajectories)) if states is None else states
+        self._positions = [0] * len(trajectories)
+        self._noise = noise
+        if noise is not None:
+            # A stream for each trajectory makes the draws independent of how rows are blocked.
+            self._streams = np.random.default_rng([noise.seed, 2]).spawn(len(trajectories))
+
+    def skip_to(self, stops: Sequence[int] | None = None) -> "Listener":
+        """Listen up to ``stops``, by default to the end, without computing features."""
+        stops = list(map(len, self._trajectories)) if stops is None else stops
+
+        def listen(batch: list[int]) -> None:
+            for _ in self._blocks(batch, stops[batch[0]], observed=False):
+                pass
+
+        work = (sum(stops) - sum(self._positions)) * self.states.shape[1]
+        run_all(listen, self._batches(stops), work)
+        return self
+
+    def features(self, stops: Sequence[int]) -> Iterator[tuple[list[int], slice, Array]]:
+        """Yield which trajectories, which of their rows, and ``(rows, trajectories, features)``."""
+        for batch in self._batches(stops):
+            for rows, features in self._blocks(batch, stops[batch[0]], observed=True):
+                yield batch, rows, features
+
+    def pairs(self, stops: Sequence[int]) -> Iterator[tuple[Array, Array]]:
+        """Yield rows of features beside the noise-free samples that follow them."""
+        held: list[tuple[Array, Array]] = []
+        n_held = 0
+        for batch, rows, features in self.features(stops):
+            targets = self._scaling.apply(self._samples(batch, rows.start + 1, rows.stop + 1))
+            count = len(targets) * len(batch)
+            held.append((features.reshape(count, -1), targets.reshape(count, -1)))
+            n_held += count
+            # A solver pays for each block it is given, so short trajectories share one.
+            if 2 * n_held >= rows_per_block(self._kernel):
+                yield _joined(held)
+                held, n_held = [], 0
+        if held:
+            yield _joined(held)
+
+    def _batches(self, stops: Sequence[int]) -> list[list[int]]:
+        return batches(list(zip(self._positions, stops, strict=True)))
+
+    def _blocks(self, batch: list[int], stop: int, observed: bool) -> Iterator[tuple[slice, Array]]:
+        states = self.states[batch]
+        length = max(1, rows_per_block(self._kernel) // (len(batch) if observed else 1))
+        for start in range(self._positions[batch[0]], stop, length):
+            rows = slice(start, min(start + length, stop))
+            inputs = self._samples(batch, rows.start, rows.stop)
+            if self._noise is not None:
+                for run, number in enumerate(batch):
+                    draws = self._streams[number].standard_normal(inputs[:, run].shape)
+                    inputs[:, run] += self._noise.std * draws
+            scaled = self._scaling.apply(inputs)
+            yield rows, drive(self._kernel, states, scaled, "features" if observed else None)
+        self.states[batch] = states
+        for number in batch:
+            self._positions[number] = stop
+
+    def _samples(self, batch: list[int], start: int, stop: int) -> Array:
+        return np.stack([self._trajectories[number][start:stop] for number in batch], axis=1)
+
+
+def _joined(blocks: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    if len(blocks) == 1:
+        return blocks[0]
+    features, targets = zip(*blocks, strict=True)
+    return np.concatenate(features), np.concatenate(targets)

@@ -1,0 +1,56 @@
+"""The training routine: listen to the data, then fit the readout to the next sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from rcwidgets._scaling import Scaling
+from rcwidgets._validation import Array, check_size
+from rcwidgets.forecasting.closed_loop import Bounds
+from rcwidgets.forecasting.listening import Listener, Noise
+from rcwidgets.forecasting.penalty import Holdout, candidate_penalties
+from rcwidgets.readouts import Readout
+from rcwidgets.readouts.regressor import fit_regressor
+from rcwidgets.readouts.ridge import Factorization, fit_ridge
+from rcwidgets.reservoirs.kernel import Kernel
+
+
+@dataclass(frozen=True)
+class Trained:
+    readout: Readout
+    ridge: float | None = None
+    validation: pd.Series | None = None
+
+
+def train(
+    kernel: Kernel,
+    scaling: Scaling,
+    bounds: Bounds,
+    trajectories: Sequence[Array],
+    washout: int,
+    noise: Noise | None,
+    ridge: float | None,
+    regressor: Any,
+) -> Trained:
+    """Fit ``regressor`` if given, and otherwise ridge regression; None chooses the penalty."""
+    starts = [washout] * len(trajectories)
+    stops = [len(trajectory) - 1 for trajectory in trajectories]
+
+    def washed_out() -> Listener:
+        return Listener(kernel, scaling, trajectories, noise=noise).skip_to(starts)
+
+    if regressor is not None:
+        check_size("This readout's training set", (sum(stops) - sum(starts)) * kernel.n_features)
+        return Trained(fit_regressor(regressor, washed_out().pairs(stops)))
+    if ridge is not None:
+        return Trained(fit_ridge(lambda: washed_out().pairs(stops), ridge), ridge)
+
+    holdout = Holdout(kernel, scaling, bounds, trajectories, washout)
+    listener = washed_out()
+    factorization = Factorization().add(listener.pairs(holdout.splits))
+    penalties = candidate_penalties(factorization.energy())
+    validation = holdout.losses(penalties, factorization.path(penalties))
+    best = float(validation.idxmin())
+    return Trained(factorization.add(listener.pairs(stops)).solve(best), best, validation)

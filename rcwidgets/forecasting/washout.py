@@ -1,0 +1,50 @@
+"""How long a reservoir takes to forget its initial state."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rcwidgets._validation import Array
+from rcwidgets.reservoirs.driving import drive, fresh_states
+from rcwidgets.reservoirs.kernel import Kernel
+
+#: The longest that ``washout="auto"`` waits, also for a reservoir that never forgets.
+MAX_WASHOUT = 2000
+# What is left of the start: small enough to forecast, and too small for a readout to notice.
+_MOSTLY = 1e-3
+_ENTIRELY = 1e-13
+_STRETCH = 64
+
+
+class ShortHistoryWarning(UserWarning):
+    """A history ended while the reservoir still remembered its arbitrary initial state."""
+
+
+class Forgetting(NamedTuple):
+    """Steps until the initial state is mostly, and entirely, forgotten."""
+
+    mostly: int
+    entirely: int
+
+
+def measure_forgetting(kernel: Kernel, inputs: Array) -> Forgetting:
+    """Drive two copies with the same ``inputs`` until they meet, or the inputs run out."""
+    if not len(inputs):
+        return Forgetting(0, 0)
+    # The second copy starts from a state that this data really produces.
+    states = fresh_states(kernel, 2)
+    drive(kernel, states[1:], inputs[-_STRETCH:, None])
+    initial_gap = np.abs(states[1] - states[0]).max() or 1.0
+    gaps = [1.0]
+    for start in range(0, len(inputs), _STRETCH):
+        both = np.repeat(inputs[start : start + _STRETCH, None], 2, axis=1)
+        record = drive(kernel, states, both, keep="states")
+        gaps.extend(np.abs(record[:, 1] - record[:, 0]).max(axis=1) / initial_gap)
+        if gaps[-1] <= _ENTIRELY:
+            break
+    remaining = np.array(gaps)
+
+    def steps_to(level: float) -> int:
+        return min(int(np.flatnonzero(~(remaining <= level))[-1]) + 1, len(inputs))
+
+    return Forgetting(steps_to(_MOSTLY), steps_to(_ENTIRELY))

@@ -1,0 +1,146 @@
+"""How far a forecast is from the truth.
+
+Each function takes the truth, then the forecast, with time first and channels last. Rows are
+compared by position. Two lists of trajectories give one result for each. A forecast's NaN, the
+mark of divergence, counts as an infinite error.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from rcwidgets._scaling import ChannelStatistics
+from rcwidgets._series import as_numbers, check_finite, column_order, is_several, like, named_items
+from rcwidgets._validation import Array, check_choice, check_number
+
+Normalization = Literal["std", "rms"]
+
+
+def mse(truth: Any, forecast: Any) -> Any:
+    """The mean of (forecast − truth)² over all steps and channels.
+
+    >>> mse([0, 0], [1, 3])
+    5.0
+    """
+    return _scores(truth, [_mean_square(error).mean() for _, error in _errors(truth, forecast)])
+
+
+def error_curve(
+    truth: Any, forecast: Any, normalization: Normalization = "std", reference: Any = None
+) -> Any:
+    """The normalized error e(t) at every step.
+
+    Parameters
+    ----------
+    normalization
+        "std": the root mean square over channels of error / that channel's standard deviation.
+        "rms": ‖error(t)‖ / √⟨‖truth‖²⟩, as Nakano, Baur and Räth define it.
+    reference
+        A series on which to measure that scale, such as the training data. By default it is
+        ``truth``, which is unreliable when short.
+
+    >>> error_curve([-2, 2], [-2, 3]).tolist()
+    [0.0, 0.5]
+    """
+    return like(truth, list(_curves(truth, forecast, normalization, reference)))
+
+
+def nrmse(
+    truth: Any, forecast: Any, normalization: Normalization = "std", reference: Any = None
+) -> Any:
+    """The root mean square of `error_curve`. With "std", forecasting the mean scores 1.
+
+    >>> nrmse([-2, 2], [0, 0])
+    1.0
+    """
+    curves = _curves(truth, forecast, normalization, reference)
+    return _scores(truth, [np.sqrt(_mean_square(curve[None])[0]) for curve in curves])
+
+
+def valid_time(
+    truth: Any,
+    forecast: Any,
+    threshold: float = 0.4,
+    normalization: Normalization = "std",
+    *,
+    dt: float = 1.0,
+    reference: Any = None,
+) -> Any:
+    """``dt`` times the number of steps before `error_curve` first exceeds ``threshold``.
+
+    The default counts steps. For Lyapunov times, pass the time step times the Lyapunov exponent.
+    A forecast that never fails scores its own length, which is then only a lower bound.
+
+    >>> valid_time([1, -1, 1, -1], [1, -1, 0, -1])
+    2.0
+    """
+    threshold = check_number("threshold", threshold, 0, above=True)
+    dt = check_number("dt", dt, 0, above=True)
+    curves = _curves(truth, forecast, normalization, reference)
+    return _scores(truth, [dt * np.append(curve > threshold, True).argmax() for curve in curves])
+
+
+def _scores(truth: Any, scores: list[Any]) -> Any:
+    return np.array(scores, np.float64) if is_several(truth) else float(scores[0])
+
+
+def _mean_square(errors: Array) -> Array:
+    with np.errstate(over="ignore"):
+        squares = np.square(errors).reshape(len(errors), -1).mean(axis=1)
+    return np.where(np.isnan(squares), np.inf, squares)
+
+
+def _with_channels(data: Any, name: str, model: Any) -> Array:
+    """``data`` with a channel axis, its columns ordered like those of ``model``."""
+    if isinstance(data, pd.DataFrame) and isinstance(model, pd.DataFrame):
+        data = data.iloc[:, column_order(data.columns, model.columns, name)]
+    values = as_numbers(data, name)
+    return values[:, None] if values.ndim == 1 else values
+
+
+def _errors(truth: Any, forecast: Any) -> Iterator[tuple[Array, Array]]:
+    truths, forecasts = named_items(truth, "truth"), named_items(forecast, "forecast")
+    if len(truths) != len(forecasts):
+        raise ValueError(
+            f"truth has {len(truths)} trajectories and forecast {len(forecasts)}. "
+            "An array is one trajectory; list(array) makes its first axis several."
+        )
+    for (true_item, true_name), (item, name) in zip(truths, forecasts, strict=True):
+        actual = _with_channels(true_item, true_name, truths[0][0])
+        estimate = _with_channels(item, name, truths[0][0])
+        if actual.shape != estimate.shape:
+            raise ValueError(f"{true_name} has shape {actual.shape} but {name} {estimate.shape}.")
+        check_finite(actual, true_name)
+        yield actual, estimate - actual
+
+
+def _curves(truth: Any, forecast: Any, normalization: str, reference: Any) -> Iterator[Array]:
+    check_choice("normalization", normalization, ("std", "rms"))
+    shared = None
+    if reference is not None:
+        model = named_items(truth, "truth")[0][0]
+        pieces = [_with_channels(*item, model) for item in named_items(reference, "reference")]
+        shared = _scale(pieces, normalization, "reference")
+    for actual, error in _errors(truth, forecast):
+        scale = _scale([actual], normalization, "truth") if shared is None else shared
+        if len(scale) != actual.shape[-1]:
+            raise ValueError(f"reference has {len(scale)} channel(s), truth {actual.shape[-1]}.")
+        yield np.sqrt(_mean_square(error / scale))
+
+
+def _scale(pieces: list[Array], normalization: str, name: str) -> Array:
+    for piece in pieces:
+        check_finite(piece, name)
+    statistics = ChannelStatistics.of([piece.reshape(-1, piece.shape[-1]) for piece in pieces])
+    scale = statistics.std
+    if normalization == "rms":
+        sizes = np.hypot(statistics.mean, statistics.std)
+        scale = np.full_like(sizes, np.hypot.reduce(sizes) / np.sqrt(len(sizes)))
+    if not scale.all():
+        raise ValueError(
+            f"Channel {scale.argmin()} of {name} is constant, so it gives no scale for errors. "
+            "Leave it out, or pass a reference in which it varies."
+        )
+    return scale

@@ -1,0 +1,78 @@
+"""How much of its input's past a reservoir holds, in a form that a linear readout can recover."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from rcwidgets._scaling import Scaling
+from rcwidgets._validation import Array, check_integer, check_seed, check_size
+from rcwidgets.readouts.ridge import Factorization
+from rcwidgets.reservoirs.base import Reservoir
+from rcwidgets.reservoirs.driving import drive, fresh_states
+
+_WASHOUT = 200
+
+
+def recall(
+    reservoir: Reservoir,
+    max_delay: int | None = None,
+    n_steps: int | None = None,
+    random_state: int | None = 0,
+) -> tuple[Array, Array]:
+    """Drive ``reservoir`` with noise from U(−1, 1), and fit a readout to each delayed input.
+
+    Returns the true inputs and the recalled ones, on fresh noise. Both are
+    ``(n_steps, max_delay)``, and column k − 1 is the input k steps before the latest.
+    By default ``max_delay`` is twice the number of features and ``n_steps`` twenty times,
+    or 2,000 if that is more.
+    """
+    if not isinstance(reservoir, Reservoir):
+        raise TypeError(f"reservoir must be a Reservoir, such as ESN(); got {reservoir!r}.")
+    kernel = reservoir.build(Scaling.identity(1))
+    size = kernel.n_features
+    max_delay = 2 * size if max_delay is None else check_integer("max_delay", max_delay, 1)
+    n_steps = max(20 * size, 2000) if n_steps is None else check_integer("n_steps", n_steps, 2)
+    check_size(f"n_steps={n_steps} with max_delay={max_delay}", 2 * n_steps * (size + max_delay))
+    rng = np.random.default_rng(check_seed(random_state))
+    inputs = rng.uniform(-1, 1, _WASHOUT + max_delay + 2 * n_steps)
+
+    features = drive(kernel, fresh_states(kernel, 1), inputs[:, None, None], keep="features")
+    train, test = np.split(features[-2 * n_steps :, 0], 2)
+    targets, truth = np.split(sliding_window_view(inputs[:-1], max_delay)[-2 * n_steps :, ::-1], 2)
+    recalled = np.empty(truth.shape)
+    Factorization().add([(train, targets)]).solve(0.0).read(test, recalled)
+    return truth.copy(), recalled
+
+
+def memory_curve(
+    reservoir: Reservoir,
+    max_delay: int | None = None,
+    n_steps: int | None = None,
+    random_state: int | None = 0,
+) -> Array:
+    """The share of the input's variance that `recall` recovers at delays 1 to ``max_delay``."""
+    return recovered_share(*recall(reservoir, max_delay, n_steps, random_state))
+
+
+def recovered_share(truth: Array, recalled: Array) -> Array:
+    """Each column's R², or 0 where the readout does worse than a constant.
+
+    A squared correlation would credit every forgotten delay with a little chance agreement.
+    """
+    return np.maximum(1 - np.square(recalled - truth).mean(axis=0) / truth.var(axis=0), 0)
+
+
+def memory_capacity(
+    reservoir: Reservoir,
+    max_delay: int | None = None,
+    n_steps: int | None = None,
+    random_state: int | None = 0,
+) -> float:
+    """The sum of `memory_curve`: roughly how many past inputs the reservoir holds.
+
+    It cannot exceed the number of features.
+
+    >>> from rcwidgets import ESN
+    >>> 5 < memory_capacity(ESN(n_units=50)) < 50
+    True
+    """
+    return float(memory_curve(reservoir, max_delay, n_steps, random_state).sum())

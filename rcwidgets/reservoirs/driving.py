@@ -1,0 +1,76 @@
+"""The open loop: a reservoir driven by given inputs."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from rcwidgets._compile import N_THREADS, compiled, kernel_loop
+from rcwidgets._validation import Array
+from rcwidgets.reservoirs.kernel import Kernel
+
+# Enough runs for a dense product to be efficient, few enough for their states to stay in cache.
+MAX_RUNS = 128
+
+
+def fresh_states(kernel: Kernel, n_runs: int) -> Array:
+    return np.tile(np.asarray(kernel.initial_state(), np.float64), (n_runs, 1))
+
+
+def drive(
+    kernel: Kernel,
+    states: Array,
+    inputs: Array,
+    keep: Literal["states", "features"] | None = None,
+) -> Array:
+    """Advance ``states`` in place through ``(time, runs, channels)`` inputs.
+
+    Returns what ``keep`` names at every step, as ``(time, runs, size)``.
+    """
+    width = {"states": states.shape[1], "features": kernel.n_features, None: 0}[keep]
+    record = np.empty((len(inputs), len(states), width))
+    inputs = np.require(inputs, None, "CW")
+    _open_loop(kernel, states, np.empty_like(states), inputs, record, keep == "features")
+    return record
+
+
+@kernel_loop
+def _open_loop(
+    kernel: Kernel, states: Array, scratch: Array, inputs: Array, record: Array, observed: bool
+) -> None:
+    current, following = states, scratch
+    for t in range(len(inputs)):
+        kernel.advance(current, inputs[t], following)
+        current, following = following, current
+        if observed:
+            kernel.observe(current, record[t])
+        elif record.size:
+            copy_rows(current, record[t])
+    copy_rows(current, states)
+
+
+@compiled
+def copy_rows(source: Array, target: Array) -> None:
+    # Slice assignment takes numba seconds to compile.
+    for run in range(source.shape[0]):
+        for entry in range(source.shape[1]):
+            target[run, entry] = source[run, entry]
+
+
+def rows_per_block(kernel: Kernel) -> int:
+    """How many rows of features to hold at once: all the memory that a long series needs."""
+    return int(np.clip(2 * kernel.n_features, 1024, 4096))
+
+
+def batches(keys: Sequence[Hashable]) -> list[list[int]]:
+    """Positions of equal keys, which can advance together, cut to give every core a share."""
+    groups = defaultdict(list)
+    for position, key in enumerate(keys):
+        groups[key].append(position)
+    size = min(MAX_RUNS, -(-len(keys) // N_THREADS))
+    return [
+        group[first : first + size]
+        for group in groups.values()
+        for first in range(0, len(group), size)
+    ]

@@ -1,0 +1,123 @@
+"""The echo state network."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rcwidgets._compile import fused, kernel_method
+from rcwidgets._scaling import Scaling
+from rcwidgets._validation import (
+    Array,
+    check_flag,
+    check_integer,
+    check_number,
+    check_seed,
+    check_size,
+)
+from rcwidgets.reservoirs.activations import tanh
+from rcwidgets.reservoirs.base import Reservoir
+from rcwidgets.reservoirs.weights import Matrix, recurrent_matrix
+
+
+class ESNKernel(NamedTuple):
+    recurrent: Matrix
+    input_weights: Array  # (channels, units)
+    bias: Array
+    leak_rate: float
+    n_features: int
+
+    def initial_state(self) -> Array:
+        return np.zeros(len(self.bias))
+
+    @kernel_method
+    def advance(self, states: Array, inputs: Array, out: Array) -> None:
+        self.recurrent.multiply(states, out)
+        _activate(self.input_weights, self.bias, self.leak_rate, states, inputs, out)
+
+    @kernel_method
+    def observe(self, states: Array, out: Array) -> None:
+        n_units = states.shape[1]
+        for run in range(len(states)):
+            for unit in range(n_units):
+                out[run, unit] = states[run, unit]
+            for unit in range(self.n_features - n_units):
+                out[run, n_units + unit] = states[run, unit] * states[run, unit]
+
+
+@fused
+def _activate(
+    input_weights: Array, bias: Array, leak_rate: float, states: Array, inputs: Array, out: Array
+) -> None:
+    """Finish the update, given the recurrent product in ``out``."""
+    for run in range(len(states)):
+        for channel in range(len(input_weights)):
+            value = inputs[run, channel]
+            for unit in range(len(bias)):
+                out[run, unit] += input_weights[channel, unit] * value
+        for unit in range(len(bias)):
+            target = tanh(out[run, unit] + bias[unit])
+            out[run, unit] = (1 - leak_rate) * states[run, unit] + leak_rate * target
+
+
+class ESN(Reservoir):
+    """x[t] = (1 − α)·x[t − 1] + α·tanh(A·x[t − 1] + C·u[t] + b), with A, C and b random and fixed.
+
+    Parameters
+    ----------
+    n_units
+        Size of the state x.
+    spectral_radius
+        Largest modulus among the eigenvalues of A, whose entries are Gaussian.
+    leak_rate
+        α, in (0, 1].
+    input_scaling, bias_scaling
+        The entries of C and of b are uniform between minus and plus these.
+    degree
+        Connections into each unit. None, or ``n_units`` or more, makes A dense.
+    squared
+        Give the readout x and x², instead of x alone.
+    random_state
+        Seed of the weights, and of a forecaster's training noise. None draws afresh at each fit.
+
+    Examples
+    --------
+    >>> ESN(n_units=50).states([0.0, 1.0, 0.0, 0.0]).shape
+    (4, 50)
+    """
+
+    def __init__(
+        self,
+        n_units: int = 300,
+        spectral_radius: float = 0.8,
+        leak_rate: float = 1.0,
+        input_scaling: float = 0.3,
+        bias_scaling: float = 1.0,
+        degree: int | None = 6,
+        squared: bool = False,
+        random_state: int | None = 0,
+    ):
+        self.n_units = n_units
+        self.spectral_radius = spectral_radius
+        self.leak_rate = leak_rate
+        self.input_scaling = input_scaling
+        self.bias_scaling = bias_scaling
+        self.degree = degree
+        self.squared = squared
+        self.random_state = random_state
+
+    def build(self, scaling: Scaling) -> ESNKernel:
+        n_units = check_integer("n_units", self.n_units, 1)
+        radius = check_number("spectral_radius", self.spectral_radius, 0)
+        leak_rate = check_number("leak_rate", self.leak_rate, 0, 1, above=True)
+        input_scaling = check_number("input_scaling", self.input_scaling, 0)
+        bias_scaling = check_number("bias_scaling", self.bias_scaling, 0)
+        degree = None if self.degree is None else check_integer("degree", self.degree, 1)
+        n_features = n_units * (2 if check_flag("squared", self.squared) else 1)
+        seed = check_seed(self.random_state)
+        check_size(f"A readout for n_units={n_units}", n_features**2)
+
+        rng = np.random.default_rng([seed, 1])
+        bias = bias_scaling * rng.uniform(-1, 1, n_units)
+        input_weights = input_scaling * rng.uniform(-1, 1, (len(scaling.scale), n_units))
+        recurrent = recurrent_matrix(n_units, degree, radius, seed)
+        return ESNKernel(recurrent, input_weights, bias, leak_rate, n_features)

@@ -1,0 +1,122 @@
+"""Random recurrent matrices, their products with states, and their spectral radius."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.linalg
+import scipy.sparse
+from numpy.typing import NDArray
+from scipy.sparse.linalg import LinearOperator, eigs
+
+from rcwidgets._compile import fused, kernel_loop, kernel_method
+from rcwidgets._validation import Array
+
+USUAL_DEGREE = 6
+
+
+class SparseMatrix(NamedTuple):
+    """Row i has ``values[i, k]`` in column ``columns[i, k]``: equally many entries a row."""
+
+    values: Array
+    columns: NDArray[np.uint32]  # unsigned, so that compiled code skips the check for negatives
+
+    @kernel_method
+    def multiply(self, vectors: Array, out: Array) -> None:
+        degree = self.values.shape[1]
+        if degree == USUAL_DEGREE:  # as a constant, it lets the compiler unroll the inner loop
+            _sparse_product(self.values, self.columns, USUAL_DEGREE, vectors, out)
+        else:
+            _sparse_product(self.values, self.columns, degree, vectors, out)
+
+    def toarray(self) -> Array:
+        n_units, degree = self.values.shape
+        rows = np.repeat(np.arange(n_units), degree)
+        entries = self.values.ravel(), (rows, self.columns.ravel())
+        return scipy.sparse.coo_array(entries, shape=(n_units, n_units)).toarray()
+
+
+class DenseMatrix(NamedTuple):
+    values: Array
+
+    @kernel_method
+    def multiply(self, vectors: Array, out: Array) -> None:
+        if len(vectors) == 1:
+            np.dot(self.values, vectors[0], out[0])
+        else:
+            np.dot(vectors, self.values.T, out)
+
+    def toarray(self) -> Array:
+        return self.values
+
+
+Matrix = SparseMatrix | DenseMatrix
+
+
+@fused
+def _sparse_product(values: Array, columns: Any, degree: int, vectors: Array, out: Array) -> None:
+    for run in range(len(vectors)):
+        for unit in range(len(values)):
+            total = 0.0
+            for k in range(degree):
+                total += values[unit, k] * vectors[run, columns[unit, k]]
+            out[run, unit] = total
+
+
+def recurrent_matrix(n_units: int, degree: int | None, radius: float, seed: int) -> Matrix:
+    """Gaussian weights on ``degree`` random connections a unit, or on all of them if None."""
+    matrix = _with_unit_radius(n_units, degree, seed)
+    return matrix._replace(values=matrix.values * radius)
+
+
+# A slider on the radius, or on any later parameter, then only rescales.
+@lru_cache(maxsize=8)
+def _with_unit_radius(n_units: int, degree: int | None, seed: int) -> Matrix:
+    rng = np.random.default_rng([seed, 0])
+    matrix: Matrix
+    if degree is None or degree >= n_units:
+        matrix = DenseMatrix(rng.normal(0, n_units**-0.5, (n_units, n_units)))
+    else:
+        values = rng.normal(0, degree**-0.5, (n_units, degree))
+        matrix = SparseMatrix(values, _distinct_columns(n_units, degree, rng))
+    return matrix._replace(values=matrix.values / spectral_radius(matrix))
+
+
+def _distinct_columns(n_units: int, degree: int, rng: np.random.Generator) -> NDArray[np.uint32]:
+    """Floyd's sampling without replacement, for all rows at once."""
+    columns = np.empty((degree, n_units), np.uint32)
+    for k, largest in enumerate(range(n_units - degree, n_units)):
+        draws = rng.integers(largest + 1, size=n_units, dtype=np.uint32)
+        columns[k] = np.where((columns[:k] == draws).any(axis=0), largest, draws)
+    return np.ascontiguousarray(columns.T)
+
+
+def spectral_radius(matrix: Matrix) -> float:
+    """The largest modulus among the eigenvalues of a matrix whose radius is of order 1.
+
+    A random matrix crowds its eigenvalues at the rim, where Arnoldi's method is slow and may
+    settle on the runner-up. A power of the matrix spreads them out first.
+    """
+    n_units, degree = matrix.values.shape
+    if n_units > 50 and degree > 1:
+        power = 32 if isinstance(matrix, SparseMatrix) else 8
+        scratch = np.empty((1, n_units))
+
+        def times_power(vector: Array) -> Array:
+            product = np.array(vector, ndmin=2)
+            _multiply_twice_over(matrix, product, scratch, power // 2)
+            return product
+
+        operator = LinearOperator((n_units, n_units), times_power, dtype=np.float64)
+        start = np.random.default_rng(0).normal(size=n_units)
+        largest = eigs(operator, k=2, v0=start, tol=1e-13, return_eigenvectors=False)
+        return float(np.abs(largest).max() ** (1 / power))
+    # One connection a unit makes cycles, whose eigenvalues tie; no iteration separates those.
+    return float(np.abs(scipy.linalg.eigvals(matrix.toarray())).max())
+
+
+@kernel_loop
+def _multiply_twice_over(matrix: Matrix, vectors: Array, scratch: Array, repeats: int) -> None:
+    for _ in range(repeats):
+        matrix.multiply(vectors, scratch)
+        matrix.multiply(scratch, vectors)

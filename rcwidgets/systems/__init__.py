@@ -1,0 +1,8 @@
+"""Dynamical systems to learn from. Each has ``simulate`` for data and ``step`` for knowledge."""
+
+from rcwidgets.systems.brusselator import Brusselator
+from rcwidgets.systems.lorenz import Lorenz
+from rcwidgets.systems.mackey_glass import MackeyGlass
+from rcwidgets.systems.rossler import Rossler
+
+__all__ = ["Brusselator", "Lorenz", "MackeyGlass", "Rossler"]

@@ -1,0 +1,92 @@
+"""What every system shares: starts, transients, and one trajectory or many."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+
+from rcwidgets._series import as_numbers, check_finite
+from rcwidgets._validation import Array, check_integer, check_number, check_seed, check_size
+
+
+class System(BaseEstimator, ABC):
+    """A dynamical system sampled every ``dt`` time units."""
+
+    dt: float
+    #: Random starts are uniform between these two corners.
+    start_box: ClassVar[tuple[tuple[float, ...], tuple[float, ...]]]
+    #: Time that a random start needs to reach the attractor.
+    settling_time: ClassVar[float]
+
+    def simulate(
+        self,
+        n_steps: int,
+        random_state: int | None = 0,
+        *,
+        n_trajectories: int | None = None,
+        initial: ArrayLike | None = None,
+        transient: float | None = None,
+    ) -> Any:
+        """Return a ``(n_steps, channels)`` trajectory, or a list of them.
+
+        Parameters
+        ----------
+        n_steps
+            Number of samples. A shorter run is a prefix of a longer one.
+        random_state
+            Seed of the random starts.
+        n_trajectories
+            Return a list of this many trajectories, each from its own random start.
+        initial
+            Start here instead: one state, or ``(trajectories, channels)`` for a list.
+        transient
+            Time to run before row 0. By default a random start is run onto the attractor,
+            and ``initial`` is row 0 itself.
+        """
+        n_steps = check_integer("n_steps", n_steps, 1)
+        check_number("dt", self.dt, 0, above=True)
+        low, high = self.start_box
+        if initial is None:
+            several = n_trajectories is not None
+            count = check_integer("n_trajectories", n_trajectories, 1) if several else 1
+            check_size(f"n_trajectories={count}", count * len(low))
+            rng = np.random.default_rng(check_seed(random_state))
+            starts = rng.uniform(low, high, (count, len(low)))
+        elif n_trajectories is not None:
+            raise ValueError("Pass initial or n_trajectories, not both.")
+        else:
+            starts = self._states(initial, "initial")
+            check_finite(starts, "initial")
+            several = starts.ndim > 1
+            starts = starts.reshape(-1, len(low))
+        if transient is None:
+            transient = self.settling_time if initial is None else 0.0
+        check_size(f"n_steps={n_steps} for {len(starts)} trajectories", n_steps * starts.size)
+
+        paths = self._integrate(starts, check_number("transient", transient, 0), n_steps)
+        if not np.isfinite(paths[:, -1]).all():
+            step = np.argmin(np.isfinite(paths).all(axis=(0, 2)))
+            raise FloatingPointError(
+                f"{self!r} blew up by step {step}. Check its parameters and initial state."
+            )
+        return list(paths) if several else paths[0]
+
+    def _states(self, states: ArrayLike, name: str) -> Array:
+        values = as_numbers(np.atleast_1d(states), name)
+        n_channels = len(self.start_box[0])
+        if values.shape[-1] != n_channels:
+            raise ValueError(
+                f"{name} has shape {values.shape}, but its last axis must hold the "
+                f"{n_channels} variable(s) of {type(self).__name__}."
+            )
+        return np.array(values, order="C")
+
+    @abstractmethod
+    def step(self, state: ArrayLike) -> Array:
+        """Advance ``state`` by ``dt``. Leading axes hold independent states."""
+
+    @abstractmethod
+    def _integrate(self, starts: Array, transient: float, n_steps: int) -> Array:
+        """Return ``(trajectories, n_steps, channels)``."""
