@@ -32,7 +32,7 @@ def _is_ours(definition: Any) -> bool:
     return definition.__module__.startswith("rcwidgets.")
 
 
-def compiled(function: Function, fastmath: Iterable[str] = ()) -> Function:
+def compiled(function: Function, fastmath: Iterable[str] = (), allocates: bool = False) -> Function:
     """Compile ``function`` on its first call. The library's own functions are cached on disk."""
     flags = set(fastmath) or False
     if not _is_ours(function):
@@ -42,7 +42,7 @@ def compiled(function: Function, fastmath: Iterable[str] = ()) -> Function:
     function.__qualname__ += f"_{_source_digest()}"
     # Counting references to arrays takes a third of a small reservoir's step. Without it, compiled
     # code cannot allocate, so callers pass their scratch space in.
-    return numba.njit(cache=True, fastmath=flags, _nrt=False, **_OPTIONS)(function)
+    return numba.njit(cache=True, fastmath=flags, _nrt=allocates, **_OPTIONS)(function)
 
 
 def fused(function: Function) -> Function:
@@ -53,6 +53,11 @@ def fused(function: Function) -> Function:
 def reordered(function: Function) -> Function:
     """Like `fused`, with sums taken in any order, so that dot products vectorize."""
     return compiled(function, fastmath=["contract", "reassoc"])
+
+
+def allocating(function: Function) -> Function:
+    """Like `compiled`, for code that makes arrays or calls BLAS."""
+    return compiled(function, allocates=True)
 
 
 def kernel_method(method: Function) -> Function:

@@ -89,7 +89,7 @@ def as_numbers(data: Any, name: str) -> Array:
     elif isinstance(data, pd.Series) and data.dtype.kind in "biuf":
         values = data.to_numpy(np.float64, na_value=np.nan)
     elif isinstance(data, np.ma.MaskedArray):
-        values = data.astype(np.float64).filled(np.nan)
+        values = np.ma.filled(data.astype(np.float64), np.nan)
     else:
         values = np.asarray(data)
     if values.dtype.kind not in "biuf":

@@ -48,6 +48,12 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, got {value!r}.")
 
 
+def is_auto(name: str, value: Any) -> bool:
+    if isinstance(value, str) and value != "auto":
+        raise ValueError(f'{name} must be "auto" or a number of at least 0, got {value!r}.')
+    return isinstance(value, str)
+
+
 def check_seed(random_state: Any) -> int:
     """Return the seed to use. A generator is refused, since using it twice gives two answers."""
     if random_state is None:

@@ -35,7 +35,9 @@ class Bounds(NamedTuple):
         return cls(low - margin, high + margin)
 
 
-def free_run(kernel: Kernel, readout: Readout, bounds: Bounds, states: Array, n_steps: int) -> Array:
+def free_run(
+    kernel: Kernel, readout: Readout, bounds: Bounds, states: Array, n_steps: int
+) -> Array:
     """Forecast from ``(runs, state)``, as ``(runs, n_steps, channels)``; NaN once diverged."""
     forecasts = np.empty((len(states), n_steps, len(bounds.low)))
 

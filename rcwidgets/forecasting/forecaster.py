@@ -17,6 +17,7 @@ from rcwidgets._validation import (
     check_number,
     check_seed,
     check_size,
+    is_auto,
 )
 from rcwidgets.forecasting.closed_loop import Bounds, divergence_warning, free_run
 from rcwidgets.forecasting.listening import Listener, Noise
@@ -95,9 +96,9 @@ class Forecaster(BaseEstimator):
     def fit(self, series: Any) -> Self:
         """Train on one trajectory or a list of them. No pair of samples spans two trajectories."""
         reservoir = self._checked_reservoir()
-        ridge = None if _is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0)
+        ridge = None if is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0)
         washout = (
-            None if _is_auto("washout", self.washout) else check_integer("washout", self.washout, 0)
+            None if is_auto("washout", self.washout) else check_integer("washout", self.washout, 0)
         )
         noise_share = check_number("noise", self.noise, 0)
         standardize = check_flag("standardize", self.standardize)
@@ -113,14 +114,13 @@ class Forecaster(BaseEstimator):
         _check_lengths(data, washout)
         seed = check_seed(getattr(reservoir, "random_state", 0))
         noise = Noise(noise_share * statistics.std, seed) if noise_share else None
-        bounds = Bounds.around(statistics, scaling)
-        trained = train(kernel, scaling, bounds, data, washout, noise, ridge, self.readout)
+        trained = train(kernel, scaling, statistics, data, washout, noise, ridge, self.readout)
 
         # Set last, so that a fit that fails or is interrupted leaves the previous model whole.
         self.kernel_, self.readout_, self.scaling_ = kernel, trained.readout, scaling
         self.ridge_, self.validation_ = trained.ridge, trained.validation
         self.washout_, self.min_history_ = washout, forgetting.mostly
-        self.bounds_, self.layout_ = bounds, trajectories[0].layout
+        self.bounds_, self.layout_ = Bounds.around(statistics, scaling), trajectories[0].layout
         return self
 
     def forecast(self, history: Any, n_steps: int) -> Any:
@@ -133,7 +133,7 @@ class Forecaster(BaseEstimator):
         if shortest < self.min_history_:
             message = (
                 f"A history of {shortest} sample(s) is too short: this reservoir needs "
-                f"{self.min_history_} to forget its initial state, so the forecast starts off wrong."
+                f"{self.min_history_} to forget its initial state, so the forecast starts wrong."
             )
             warnings.warn(message, ShortHistoryWarning, stacklevel=2)
         forecasts = self._free_run(self._listener(histories).skip_to().states, n_steps)
@@ -149,7 +149,7 @@ class Forecaster(BaseEstimator):
         results = [np.empty_like(trajectory.values) for trajectory in trajectories]
         stops = list(map(len, results))
         for batch, rows, features in self._listener(trajectories).features(stops):
-            block = np.empty((len(features) * len(batch), self.layout_.n_channels))
+            block: Array = np.empty((len(features) * len(batch), self.layout_.n_channels))
             self.readout_.read(features.reshape(len(block), -1), block)
             block = self.scaling_.undo(block).reshape(len(features), len(batch), -1)
             for run, number in enumerate(batch):
@@ -187,7 +187,9 @@ class Forecaster(BaseEstimator):
         if not (self.readout is None or hasattr(self.readout, "predict")):
             raise TypeError(f"readout must be a regressor or None, got {self.readout!r}.")
         if not (self.reservoir is None or isinstance(self.reservoir, Reservoir)):
-            raise TypeError(f"reservoir must be a Reservoir, such as ESN(); got {self.reservoir!r}.")
+            raise TypeError(
+                f"reservoir must be a Reservoir, such as ESN(); got {self.reservoir!r}."
+            )
         return ESN() if self.reservoir is None else self.reservoir
 
     def _check_fitted(self) -> None:
@@ -210,12 +212,6 @@ class Forecaster(BaseEstimator):
         if warning := divergence_warning(forecasts):
             warnings.warn(warning, stacklevel=3)
         return self.scaling_.undo(forecasts)
-
-
-def _is_auto(name: str, value: Any) -> bool:
-    if isinstance(value, str) and value != "auto":
-        raise ValueError(f'{name} must be "auto" or a number of at least 0, got {value!r}.')
-    return isinstance(value, str)
 
 
 def _longest_washout(data: list[Array], washout: int | None) -> int:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rcwidgets._compile import run_all
 from rcwidgets._scaling import Scaling
 from rcwidgets._validation import Array
 from rcwidgets.forecasting.closed_loop import Bounds, free_run
@@ -25,7 +24,7 @@ _WORST = 100.0
 def candidate_penalties(energy: float) -> Array:
     """Powers of ten, from one that flattens the readout down to the features' rounding."""
     top = int(np.log10(energy or 1.0))
-    return 10.0 ** (top - np.r_[0:6, 6:31:2])
+    return np.array([float(f"1e{top - below}") for below in np.r_[0:6, 6:31:2]])
 
 
 class Holdout:
@@ -36,10 +35,11 @@ class Holdout:
         kernel: Kernel,
         scaling: Scaling,
         bounds: Bounds,
+        variance: float,
         trajectories: Sequence[Array],
         washout: int,
     ):
-        self._kernel, self._bounds = kernel, bounds
+        self._kernel, self._bounds, self._variance = kernel, bounds, variance or 1.0
         pairs = np.array([len(trajectory) - 1 - washout for trajectory in trajectories])
         if pairs.sum() < MIN_PAIRS:
             raise ValueError(
@@ -63,8 +63,6 @@ class Holdout:
         histories = [trajectory[max(0, end - lead) : end] for trajectory, end in starts]
         self._states = Listener(kernel, scaling, histories).skip_to().states
         self._truth = scaling.apply(np.array([data[end : end + horizon] for data, end in starts]))
-        spread = (bounds.high - bounds.low).max() / 21
-        self._variance = (spread / 4) ** 2
 
     def losses(self, penalties: Array, readouts: Sequence[Readout]) -> pd.Series:
         """Each penalty's loss: log₁₀ of the mean squared error so far, averaged over horizons.

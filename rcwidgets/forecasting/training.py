@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from rcwidgets._scaling import Scaling
+from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array, check_size
 from rcwidgets.forecasting.closed_loop import Bounds
 from rcwidgets.forecasting.listening import Listener, Noise
@@ -27,7 +28,7 @@ class Trained:
 def train(
     kernel: Kernel,
     scaling: Scaling,
-    bounds: Bounds,
+    statistics: ChannelStatistics,
     trajectories: Sequence[Array],
     washout: int,
     noise: Noise | None,
@@ -47,7 +48,9 @@ def train(
     if ridge is not None:
         return Trained(fit_ridge(lambda: washed_out().pairs(stops), ridge), ridge)
 
-    holdout = Holdout(kernel, scaling, bounds, trajectories, washout)
+    bounds = Bounds.around(statistics, scaling)
+    variance = float(np.mean(np.square(statistics.std / scaling.scale)))
+    holdout = Holdout(kernel, scaling, bounds, variance, trajectories, washout)
     listener = washed_out()
     factorization = Factorization().add(listener.pairs(holdout.splits))
     penalties = candidate_penalties(factorization.energy())

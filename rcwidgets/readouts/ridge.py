@@ -68,7 +68,9 @@ class _Origin(NamedTuple):
     def readout(self, weights: Array, feature_means: Array, target_means: Array) -> LinearReadout:
         """Pass ``(features, outputs)`` weights through the means, which are measured from here."""
         explained = np.einsum("f,fo->o", self.features + feature_means, weights)
-        return LinearReadout(np.ascontiguousarray(weights.T), self.targets + target_means - explained)
+        return LinearReadout(
+            np.ascontiguousarray(weights.T), self.targets + target_means - explained
+        )
 
 
 def _by_normal_equations(blocks: Blocks, penalty: float) -> LinearReadout | None:

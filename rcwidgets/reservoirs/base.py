@@ -21,7 +21,7 @@ class Reservoir(BaseEstimator, ABC):
     def build(self, scaling: Scaling) -> Kernel:
         """Check the parameters and draw the weights.
 
-        Inputs will arrive as ``scaling.apply(user's values)``, with ``len(scaling.scale)`` channels.
+        Inputs arrive as ``scaling.apply(user's values)``, with ``len(scaling.scale)`` channels.
         """
 
     def states(self, inputs: Any, initial: ArrayLike | None = None) -> Any:

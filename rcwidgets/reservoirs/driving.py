@@ -30,7 +30,7 @@ def drive(
     """
     width = {"states": states.shape[1], "features": kernel.n_features, None: 0}[keep]
     record = np.empty((len(inputs), len(states), width))
-    inputs = np.require(inputs, None, "CW")
+    inputs = np.require(inputs, None, ["C", "W"])
     _open_loop(kernel, states, np.empty_like(states), inputs, record, keep == "features")
     return record
 

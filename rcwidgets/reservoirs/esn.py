@@ -1,6 +1,6 @@
 """The echo state network."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rcwidgets._validation import (
     check_number,
     check_seed,
     check_size,
+    is_auto,
 )
 from rcwidgets.reservoirs.activations import tanh
 from rcwidgets.reservoirs.base import Reservoir
@@ -71,7 +72,9 @@ class ESN(Reservoir):
     leak_rate
         α, in (0, 1].
     input_scaling, bias_scaling
-        The entries of C and of b are uniform between minus and plus these.
+        The entries of C and of b are uniform between minus and plus these. "auto" suits d
+        standardized channels: 0.4/√d, but 1.25/d for one or two, since those are seldom a system's
+        whole state and recovering the rest takes a stronger nonlinearity.
     degree
         Connections into each unit. None, or ``n_units`` or more, makes A dense.
     squared
@@ -88,9 +91,9 @@ class ESN(Reservoir):
     def __init__(
         self,
         n_units: int = 300,
-        spectral_radius: float = 0.8,
-        leak_rate: float = 1.0,
-        input_scaling: float = 0.3,
+        spectral_radius: float = 0.6,
+        leak_rate: float = 0.5,
+        input_scaling: float | Literal["auto"] = "auto",
         bias_scaling: float = 1.0,
         degree: int | None = 6,
         squared: bool = False,
@@ -109,7 +112,11 @@ class ESN(Reservoir):
         n_units = check_integer("n_units", self.n_units, 1)
         radius = check_number("spectral_radius", self.spectral_radius, 0)
         leak_rate = check_number("leak_rate", self.leak_rate, 0, 1, above=True)
-        input_scaling = check_number("input_scaling", self.input_scaling, 0)
+        n_channels = len(scaling.scale)
+        if is_auto("input_scaling", self.input_scaling):
+            input_scaling = 1.25 / n_channels if n_channels < 3 else 0.4 / n_channels**0.5
+        else:
+            input_scaling = check_number("input_scaling", self.input_scaling, 0)
         bias_scaling = check_number("bias_scaling", self.bias_scaling, 0)
         degree = None if self.degree is None else check_integer("degree", self.degree, 1)
         n_features = n_units * (2 if check_flag("squared", self.squared) else 1)
@@ -118,6 +125,6 @@ class ESN(Reservoir):
 
         rng = np.random.default_rng([seed, 1])
         bias = bias_scaling * rng.uniform(-1, 1, n_units)
-        input_weights = input_scaling * rng.uniform(-1, 1, (len(scaling.scale), n_units))
+        input_weights = input_scaling * rng.uniform(-1, 1, (n_channels, n_units))
         recurrent = recurrent_matrix(n_units, degree, radius, seed)
         return ESNKernel(recurrent, input_weights, bias, leak_rate, n_features)

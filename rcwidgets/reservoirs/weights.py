@@ -9,7 +9,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, eigs
 
-from rcwidgets._compile import fused, kernel_loop, kernel_method
+from rcwidgets._compile import allocating, fused, kernel_loop, kernel_method
 from rcwidgets._validation import Array
 
 USUAL_DEGREE = 6
@@ -41,16 +41,21 @@ class DenseMatrix(NamedTuple):
 
     @kernel_method
     def multiply(self, vectors: Array, out: Array) -> None:
-        if len(vectors) == 1:
-            np.dot(self.values, vectors[0], out[0])
-        else:
-            np.dot(vectors, self.values.T, out)
+        _dense_product(self.values, vectors, out)
 
     def toarray(self) -> Array:
         return self.values
 
 
 Matrix = SparseMatrix | DenseMatrix
+
+
+@allocating
+def _dense_product(values: Array, vectors: Array, out: Array) -> None:
+    if len(vectors) == 1:
+        np.dot(values, vectors[0], out[0])
+    else:
+        np.dot(vectors, values.T, out)
 
 
 @fused

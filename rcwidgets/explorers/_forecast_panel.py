@@ -1,0 +1,80 @@
+"""A forecast drawn over the truth, the same way in every figure."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from rcwidgets._validation import Array
+from rcwidgets.forecasting import DivergenceWarning, Forecaster
+from rcwidgets.widgets import panel, theme
+
+THRESHOLD = 0.4
+
+
+def quiet_forecast(model: Forecaster, history: Any, n_steps: int) -> Any:
+    """Forecast without the warning, since the figure itself shows any divergence."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DivergenceWarning)
+        return model.forecast(history, n_steps)
+
+
+def forecast_tables(times: Any, truth: Array, forecast: Array, valid: float) -> dict[str, Any]:
+    """The tables for `forecast_panel`, from one channel."""
+    lost = times[np.isnan(forecast)][:1]
+    return {
+        "series": {"time": times, "truth": truth, "forecast": forecast},
+        "valid": {"start": [times[0]], "end": [times[0] + valid]},
+        "diverged": {"start": lost, "end": times[-1:][: len(lost)]},
+    }
+
+
+def divergence_note(forecast: Array) -> str:
+    lost = np.flatnonzero(np.isnan(forecast))
+    return f" It diverges at step {lost[0]}." if len(lost) else ""
+
+
+def forecast_panel(
+    sources: dict[str, Any],
+    title: str,
+    x_label: str,
+    y_label: str,
+    x_range: tuple[float, float],
+    y_range: tuple[float, float],
+    height: int = 200,
+) -> Any:
+    figure = panel(title, x_label, y_label, x_range=x_range, y_range=y_range, height=height)
+    line = {"source": sources["series"], "line_width": theme.LINE_WIDTH}
+    figure.line("time", "truth", color=theme.TRUTH, legend_label="truth", **line)
+    line["line_width"] = 1.5
+    figure.line("time", "forecast", color=theme.FORECAST, legend_label="forecast", **line)
+    band = {"level": "underlay", "line_color": None}
+    figure.vstrip(
+        "start", "end", source=sources["valid"], fill_color=theme.MUTED, fill_alpha=0.16, **band
+    )
+    figure.vstrip(
+        "start",
+        "end",
+        source=sources["diverged"],
+        fill_alpha=0,
+        hatch_pattern="/",
+        hatch_color=theme.FORECAST,
+        hatch_alpha=0.35,
+        **band,
+    )
+    figure.text(
+        x="end",
+        y=y_range[1],
+        text={"value": "diverged "},
+        source=sources["diverged"],
+        text_align="right",
+        text_baseline="top",
+        text_color=theme.FORECAST,
+        text_font_size="13px",
+        text_font_style="bold",
+    )
+    return figure
+
+
+def add_threshold(figure: Any) -> None:
+    figure.hspan([THRESHOLD], color=theme.MUTED, line_dash="dashed", legend_label="threshold")

@@ -1,0 +1,37 @@
+"""The test that the readout figures share: forecasts of Lorenz's x from unseen starts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rcwidgets import metrics
+from rcwidgets._validation import Array
+from rcwidgets.explorers import _lorenz
+from rcwidgets.explorers._forecast_panel import quiet_forecast
+from rcwidgets.forecasting import Forecaster
+
+N_TRAINING, N_HISTORY, HORIZON = 4000, 150, 600
+STARTS = range(5000, 11_300, 300)
+TIMES = _lorenz.STEP * np.arange(HORIZON)
+
+
+class Scores(NamedTuple):
+    truths: list[Array]
+    forecasts: list[Array]
+    valid_times: Array
+    errors: Array  # the median over starts, at each step
+
+    @property
+    def typical(self) -> int:
+        """The start whose valid time is the median."""
+        return int(np.argsort(self.valid_times, kind="stable")[len(STARTS) // 2])
+
+
+def score(model: Forecaster, observed: Array, truth: Array) -> Scores:
+    """Fit on the start of ``observed``, and forecast from its later parts."""
+    model.fit(observed[:N_TRAINING])
+    forecasts = quiet_forecast(model, [observed[t - N_HISTORY : t] for t in STARTS], HORIZON)
+    truths = [truth[t : t + HORIZON] for t in STARTS]
+    valid_times = metrics.valid_time(truths, forecasts, dt=_lorenz.STEP, reference=truth)
+    errors = np.median(metrics.error_curve(truths, forecasts, reference=truth), axis=0)
+    return Scores(truths, forecasts, valid_times, errors)

@@ -1,0 +1,80 @@
+"""One look for Bokeh and matplotlib.
+
+The colours follow Okabe and Ito's colour-blind-safe hues, shifted in lightness until each has a
+contrast of 3:1 on both the light and the dark page.
+"""
+
+from typing import Any
+
+from bokeh.plotting import figure
+
+TRUTH = "#1a80c4"
+FORECAST = "#d55e00"
+RESERVOIR = "#009e73"
+ALTERNATIVE = "#c86aa0"
+MUTED = "#7d848c"
+PALETTE = (TRUTH, FORECAST, RESERVOIR, ALTERNATIVE, MUTED)
+
+LINE_WIDTH = 2.0
+_GRID_ALPHA = 0.18
+
+
+def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
+    """A themed Bokeh figure that fills its share of an explorer's width.
+
+    ``options`` go to ``bokeh.plotting.figure``. Fix ``x_range`` and ``y_range`` where you can:
+    axes that hold still show change best, and no runaway value can stretch them.
+    """
+    defaults: dict[str, Any] = {
+        "height": 230,
+        "tools": "",
+        "toolbar_location": None,
+        "background_fill_color": None,
+        "border_fill_color": None,
+        "outline_line_color": None,
+        "min_border_right": 14,
+        "min_border_top": 8,
+    }
+    plot: Any = figure(
+        title=title, x_axis_label=x_label, y_axis_label=y_label, **defaults | options
+    )
+    for axis in plot.axis:
+        axis.update(
+            axis_label_text_font_style="normal",
+            axis_label_text_font_size="13px",
+            major_label_text_font_size="12px",
+            axis_line_color=MUTED,
+            major_tick_line_color=MUTED,
+            major_tick_in=0,
+            minor_tick_line_color=None,
+        )
+    for grid in plot.grid:
+        grid.update(grid_line_color=MUTED, grid_line_alpha=_GRID_ALPHA)
+    return plot
+
+
+def use_in_matplotlib() -> None:
+    """Give later matplotlib figures the same look. They keep a white ground on a dark page."""
+    import matplotlib
+    import matplotlib.pyplot
+
+    # The inline backend applies its own settings when it starts, so it must start first.
+    matplotlib.pyplot.get_backend()
+    matplotlib.rcParams.update(
+        {
+            "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
+            "axes.edgecolor": MUTED,
+            "axes.grid": True,
+            "axes.spines.right": False,
+            "axes.spines.top": False,
+            "figure.constrained_layout.use": True,
+            "figure.dpi": 130,
+            "figure.facecolor": "white",
+            "figure.figsize": (5.6, 2.8),
+            "font.size": 10.5,
+            "grid.alpha": _GRID_ALPHA,
+            "grid.color": MUTED,
+            "legend.frameon": False,
+            "lines.linewidth": 0.75 * LINE_WIDTH,  # points, where Bokeh counts pixels
+        }
+    )
