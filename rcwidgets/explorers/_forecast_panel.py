@@ -1,6 +1,7 @@
 """A forecast drawn over the truth, the same way in every figure."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,10 +45,10 @@ def forecast_panel(
     height: int = 200,
 ) -> Any:
     figure = panel(title, x_label, y_label, x_range=x_range, y_range=y_range, height=height)
-    line = {"source": sources["series"], "line_width": theme.LINE_WIDTH}
-    figure.line("time", "truth", color=theme.TRUTH, legend_label="truth", **line)
-    line["line_width"] = 1.5
-    figure.line("time", "forecast", color=theme.FORECAST, legend_label="forecast", **line)
+    line = partial(figure.line, "time", source=sources["series"])
+    # Wide and pale under thin and strong, so that both show where they agree.
+    line("truth", color=theme.TRUTH, line_width=4, alpha=0.55, legend_label="truth")
+    line("forecast", color=theme.FORECAST, line_width=1.7, legend_label="forecast")
     band = {"level": "underlay", "line_color": None}
     figure.vstrip(
         "start", "end", source=sources["valid"], fill_color=theme.MUTED, fill_alpha=0.16, **band

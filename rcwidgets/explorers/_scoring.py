@@ -1,4 +1,4 @@
-"""The test that the readout figures share: forecasts of Lorenz's x from unseen starts."""
+"""The test that the readout figures share: Lorenz forecasts from unseen starts."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from rcwidgets.explorers import _lorenz
 from rcwidgets.explorers._forecast_panel import quiet_forecast
 from rcwidgets.forecasting import Forecaster
 
-N_TRAINING, N_HISTORY, HORIZON = 4000, 150, 600
+N_HISTORY, HORIZON = 150, 600
 STARTS = range(5000, 11_300, 300)
 TIMES = _lorenz.STEP * np.arange(HORIZON)
 
@@ -27,9 +27,9 @@ class Scores(NamedTuple):
         return int(np.argsort(self.valid_times, kind="stable")[len(STARTS) // 2])
 
 
-def score(model: Forecaster, observed: Array, truth: Array) -> Scores:
+def score(model: Forecaster, observed: Array, truth: Array, n_training: int) -> Scores:
     """Fit on the start of ``observed``, and forecast from its later parts."""
-    model.fit(observed[:N_TRAINING])
+    model.fit(observed[:n_training])
     forecasts = quiet_forecast(model, [observed[t - N_HISTORY : t] for t in STARTS], HORIZON)
     truths = [truth[t : t + HORIZON] for t in STARTS]
     valid_times = metrics.valid_time(truths, forecasts, dt=_lorenz.STEP, reference=truth)

@@ -8,8 +8,9 @@ import numpy as np
 from rcwidgets._validation import Array
 from rcwidgets.systems import Brusselator, Lorenz, Rossler
 from rcwidgets.widgets import Choice, Explorer, Slider, panel, theme
+from rcwidgets.widgets.controls import format_number
 
-N_POINTS, N_LOOPS, SPREAD = 400, 40, 0.005
+N_POINTS, N_LOOPS, SPREAD = 400, 40, 1e-4
 
 
 class View(NamedTuple):
@@ -33,7 +34,7 @@ def _paths(system: str, seed: int) -> tuple[Array, Array]:
     mean, std = attractor.mean(axis=0), attractor.std(axis=0)
     offsets = np.random.default_rng(seed).normal(0, SPREAD, (N_POINTS, len(std)))
     by_loops = type(model)(dt=model.dt * per_loop)
-    clouds = np.stack(by_loops.simulate(N_LOOPS + 1, initial=attractor[0] + offsets * std), axis=1)
+    clouds = np.stack(by_loops.simulate(N_LOOPS + 1, initial=attractor[-1] + offsets * std), axis=1)
     return (attractor - mean) / std, (clouds - mean) / std
 
 
@@ -41,12 +42,13 @@ def experiment(system: str, loop: int, seed: int) -> dict[str, Any]:
     attractor, clouds = _paths(system, seed)
     horizontal, vertical = VIEWS[system].axes
     widths = np.sqrt(clouds.var(axis=1).mean(axis=1))
+    growth = format_number(widths[loop] / widths[0], 2)
     return {
         "attractor": {"x": attractor[:, horizontal], "y": attractor[:, vertical]},
         "cloud": {"x": clouds[loop, :, horizontal], "y": clouds[loop, :, vertical]},
         "width": {"loop": np.arange(N_LOOPS + 1), "width": widths},
         "now": {"loop": [loop], "width": [widths[loop]]},
-        "summary": f"The cloud is {widths[loop] / widths[0]:.1f} times as wide as when it started.",
+        "summary": f"The cloud is {growth} times as wide as when it started.",
     }
 
 
@@ -62,7 +64,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         "time (typical loops)",
         "width / attractor's",
         x_range=(-1, N_LOOPS + 1),
-        y_range=(1e-3, 2),
+        y_range=(1e-5, 3),
         y_axis_type="log",
         height=290,
     )
@@ -79,7 +81,7 @@ def cloud(seed: int = 0) -> Explorer:
         plot,
         [
             Choice("system", systems),
-            Slider("loop", 0, N_LOOPS, value=6, label="Loop", stops=N_LOOPS + 1, play=True),
+            Slider("loop", 0, N_LOOPS, value=12, label="Loop", stops=N_LOOPS + 1, play=True),
         ],
         title="Four hundred forecasts at once",
         description=(

@@ -8,6 +8,7 @@ import numpy as np
 from rcwidgets.explorers import _lorenz
 from rcwidgets.reservoirs import ESN
 from rcwidgets.widgets import Choice, Explorer, Slider, panel, theme
+from rcwidgets.widgets.controls import format_number
 
 N_UNITS, N_STEPS, MERGED, FLOOR = 100, 300, 1e-6, 1e-16
 
@@ -20,7 +21,7 @@ esn = ESN(100, spectral_radius={spectral_radius}, leak_rate={leak_rate},
           input_scaling={input_scaling}, bias_scaling=0, random_state={seed})
 a, b = np.random.default_rng({seed}).uniform(-1, 1, (2, 100))
 gap = np.abs(esn.states(x, initial=a) - esn.states(x, initial=b)).max(axis=1)
-print(f"{{gap[-1]:.0e}}")"""
+print("not merged" if gap[-1] > 1e-6 else f"after {{np.flatnonzero(np.r_[1, gap] > 1e-6)[-1] + 1}} steps")"""
 
 
 def experiment(
@@ -29,23 +30,23 @@ def experiment(
     x = _lorenz.orbit(seed)[:N_STEPS, 0] / 8
     esn = ESN(N_UNITS, spectral_radius, leak_rate, input_scaling, 0.0, random_state=seed)
     starts = np.random.default_rng(seed).uniform(-1, 1, (2, N_UNITS))
-    first, second = (esn.states(x, initial=start) for start in starts)
+    first, second = (np.vstack([start, esn.states(x, initial=start)]) for start in starts)
     gap = np.abs(first - second).max(axis=1)
     unit = np.abs(starts[0] - starts[1]).argmax()
     apart = np.flatnonzero(gap > MERGED)
     verdict = (
-        "The copies have not merged"
+        f"The copies have not merged: their final gap is {format_number(gap[-1], 2)}."
         if gap[-1] > MERGED
-        else f"The copies agree to six decimals after {apart[-1] + 2 if len(apart) else 1} steps"
+        else f"The copies agree to six decimals after {apart[-1] + 1} steps."
     )
     return {
         "copies": {
             "step": np.arange(N_STEPS + 1),
-            "first": np.r_[starts[0, unit], first[:, unit]],
-            "second": np.r_[starts[1, unit], second[:, unit]],
-            "gap": np.r_[np.ptp(starts[:, unit]), np.maximum(gap, FLOOR)],
+            "first": first[:, unit],
+            "second": second[:, unit],
+            "gap": np.maximum(gap, FLOOR),
         },
-        "summary": f"{verdict}; their final gap is {gap[-1]:.0e}.",
+        "summary": verdict,
     }
 
 

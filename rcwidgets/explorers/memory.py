@@ -72,7 +72,7 @@ def memory(input_scaling: float = 0.1, seed: int = 0) -> Explorer:
         partial(experiment, seed=seed),
         plot,
         [
-            Slider("spectral_radius", 0.1, 2.5, 0.05, 0.9, stops=13),
+            Slider("spectral_radius", 0.1, 1.6, 0.05, 0.9, stops=16),
             LogSlider("input_scaling", 0.001, 10, 0.25, input_scaling, stops=5),
             Slider("delay", 1, 50, value=15, stops=11),
         ],
@@ -80,10 +80,10 @@ def memory(input_scaling: float = 0.1, seed: int = 0) -> Explorer:
         description=(
             "The share of a past input that can be recovered stays near one for short delays, "
             "then drops to zero. The drop comes latest with weak input and a spectral radius "
-            "a little over one. Beside it, recalled values are plotted over the true ones."
+            "near one. Beside it, recalled values are plotted over the true ones."
         ),
         presets={
-            "Long memory": {"spectral_radius": 1.1, "input_scaling": 0.001},
+            "Long memory": {"spectral_radius": 1.0, "input_scaling": 0.001},
             "Saturated": {"input_scaling": 10},
         },
         code=CODE,

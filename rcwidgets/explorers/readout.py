@@ -14,7 +14,7 @@ from rcwidgets.explorers._forecast_panel import (
 from rcwidgets.explorers._scoring import TIMES, Scores, score
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.reservoirs import ESN
-from rcwidgets.widgets import Explorer, LogSlider, panel, theme
+from rcwidgets.widgets import Choice, Explorer, LogSlider, panel, theme
 from rcwidgets.widgets.controls import format_number
 
 CODE = """\
@@ -22,7 +22,7 @@ import numpy as np
 from rcwidgets import ESN, Forecaster, metrics, systems
 
 x = systems.Lorenz().simulate(12_000, random_state={seed})[:, 0]
-model = Forecaster(ESN(random_state={seed}), ridge={ridge}, noise={noise}).fit(x[:4000])
+model = Forecaster(ESN(random_state={seed}), ridge={ridge}, noise={noise}).fit(x[:2000])
 starts = range(5000, 11_300, 300)
 forecasts = model.forecast([x[t - 150 : t] for t in starts], 600)
 truths = [x[t : t + 600] for t in starts]
@@ -32,7 +32,7 @@ print(f"{{np.median(valid):.1f}} Lyapunov times")"""
 
 def _scores(ridge: float, noise: float, seed: int) -> Scores:
     x = _lorenz.orbit(seed)[:, 0]
-    return score(Forecaster(ESN(random_state=seed), ridge=ridge, noise=noise), x, x)
+    return score(Forecaster(ESN(random_state=seed), ridge=ridge, noise=noise), x, x, 2000)
 
 
 @lru_cache(maxsize=8)
@@ -85,20 +85,21 @@ def plot(sources: dict[str, Any]) -> list[Any]:
     return [series, error]
 
 
-def readout(ridge: float = 1e-14, noise: float = 1e-4, seed: int = 0) -> Explorer:
+def readout(ridge: float = 1e-14, noise: float = 1e-5, seed: int = 0) -> Explorer:
     """Ridge penalty and training noise, on forecasts of Lorenz's x alone."""
     return Explorer(
-        partial(experiment, seed=seed),
+        experiment,
         plot,
         [
             LogSlider("ridge", 1e-16, 100.0, 0.5, ridge, zero=True, label="Ridge penalty"),
-            LogSlider("noise", 1e-6, 0.1, 0.5, noise, zero=True, label="Training noise", stops=7),
+            LogSlider("noise", 1e-7, 0.1, 0.5, noise, zero=True, label="Training noise", stops=8),
+            Choice("seed", range(seed, seed + 3), label="Seed of data and reservoir"),
         ],
         title="The best fit is not the best forecast",
         description=(
             "Forecast error grows with time. With no penalty and no noise it starts lowest but "
-            "jumps up quickly. With a little training noise it starts higher, grows more slowly "
-            "and crosses the threshold later. A large penalty spoils even the first step."
+            "usually climbs faster. With a little training noise it starts higher, grows more slowly "
+            "and usually crosses the threshold later. A large penalty spoils even the first step."
         ),
         presets={"Best fit": {"ridge": 0, "noise": 0}, "Too stiff": {"ridge": 1, "noise": 0}},
         code=CODE,

@@ -10,15 +10,15 @@ from rcwidgets.explorers._forecast_panel import divergence_note, forecast_panel,
 from rcwidgets.explorers._scoring import TIMES, score
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.reservoirs import ESN
-from rcwidgets.widgets import Explorer, LogSlider, Slider, panel, theme
+from rcwidgets.widgets import Explorer, LogSlider, panel, theme
 from rcwidgets.widgets.controls import format_number
 
 
-def experiment(measurement_noise: float, n_units: int, seed: int) -> dict[str, Any]:
+def experiment(measurement_noise: float, n_samples: int, seed: int) -> dict[str, Any]:
     u = _lorenz.orbit(seed)
     errors = np.random.default_rng(seed).normal(0, measurement_noise * u.std(axis=0), u.shape)
-    model = Forecaster(ESN(n_units, random_state=seed))
-    scores = score(model, u + errors, u)
+    model = Forecaster(ESN(150, random_state=seed))
+    scores = score(model, u + errors, u, n_samples)
     shown, losses = scores.typical, model.validation_
     assert losses is not None
     best = float(losses.idxmin())
@@ -59,14 +59,14 @@ def plot(sources: dict[str, Any]) -> list[Any]:
     return [[losses, series]]
 
 
-def validation(measurement_noise: float = 1e-3, seed: int = 0) -> Explorer:
+def validation(measurement_noise: float = 1e-2, seed: int = 0) -> Explorer:
     """The penalty that closed-loop validation picks, as the data gets noisier."""
     return Explorer(
         partial(experiment, seed=seed),
         plot,
         [
             LogSlider("measurement_noise", 1e-8, 0.1, 0.5, measurement_noise, zero=True, stops=9),
-            Slider("n_units", 40, 160, 10, 120, label="Units", stops=4),
+            LogSlider("n_samples", 250, 4000, 0.1505, 500, label="Training samples", stops=5),
         ],
         title="Letting the data choose the penalty",
         description=(

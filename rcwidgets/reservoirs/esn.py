@@ -68,7 +68,7 @@ class ESN(Reservoir):
     n_units
         Size of the state x.
     spectral_radius
-        Largest modulus among the eigenvalues of A, whose entries are Gaussian.
+        Largest modulus among the eigenvalues of A.
     leak_rate
         α, in (0, 1].
     input_scaling, bias_scaling
@@ -76,7 +76,8 @@ class ESN(Reservoir):
         standardized channels: 0.4/√d, but 1.25/d for one or two, since those are seldom a system's
         whole state and recovering the rest takes a stronger nonlinearity.
     degree
-        Connections into each unit. None, or ``n_units`` or more, makes A dense.
+        Connections into each unit, with uniform weights. None, or ``n_units`` or more, makes A
+        dense and Gaussian.
     squared
         Give the readout x and x², instead of x alone.
     random_state

@@ -69,7 +69,7 @@ def _sparse_product(values: Array, columns: Any, degree: int, vectors: Array, ou
 
 
 def recurrent_matrix(n_units: int, degree: int | None, radius: float, seed: int) -> Matrix:
-    """Gaussian weights on ``degree`` random connections a unit, or on all of them if None."""
+    """Uniform weights on ``degree`` random connections a unit; if None, dense and Gaussian."""
     matrix = _with_unit_radius(n_units, degree, seed)
     return matrix._replace(values=matrix.values * radius)
 
@@ -82,7 +82,8 @@ def _with_unit_radius(n_units: int, degree: int | None, seed: int) -> Matrix:
     if degree is None or degree >= n_units:
         matrix = DenseMatrix(rng.normal(0, n_units**-0.5, (n_units, n_units)))
     else:
-        values = rng.normal(0, degree**-0.5, (n_units, degree))
+        # Bounded, since one large weight on a short cycle would set the radius all by itself.
+        values = rng.uniform(-1, 1, (n_units, degree)) * (3 / degree) ** 0.5
         matrix = SparseMatrix(values, _distinct_columns(n_units, degree, rng))
     return matrix._replace(values=matrix.values / spectral_radius(matrix))
 

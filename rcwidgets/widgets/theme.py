@@ -32,6 +32,7 @@ def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
         "background_fill_color": None,
         "border_fill_color": None,
         "outline_line_color": None,
+        "min_border_left": 62,  # room for any tick label, so that stacked panels line up
         "min_border_right": 14,
         "min_border_top": 8,
     }

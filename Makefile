@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+# Notebook kernels and Sphinx start "python" by name.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: book lab test lint chapters bench
+
+book: $(READY)
+	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
+	@echo "Open $(CURDIR)/_build/html/index.html"
+
+lab: $(READY)
+	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(LAB_OPTIONS)
+
+test: lint book
+	$(BIN)/pytest
+	$(BIN)/pytest --nbval --nbval-current-env -W default book
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+chapters: $(READY)
+	$(BIN)/python tools/refresh_chapters.py
+
+bench: $(READY)
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[bench]"
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/sliders.py
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@

@@ -1,0 +1,55 @@
+import ast
+from pathlib import Path
+
+import nbformat
+import papermill
+import pytest
+
+NOTEBOOKS = sorted(Path(__file__).parents[2].glob("book/*.ipynb"))
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def code_cells(notebook, tag=None):
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [cell for cell in cells if tag is None or tag in cell.metadata.get("tags", [])]
+
+
+def printed(notebook):
+    return "".join(out.get("text", "") for cell in code_cells(notebook) for out in cell.outputs)
+
+
+def names(cells, context):
+    nodes = ast.walk(ast.parse("\n".join(cell.source for cell in cells)))
+    return {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is context}
+
+
+@each_notebook
+def test_is_saved_executed_and_clean(path):
+    notebook = nbformat.read(path, 4)
+    # nbval passes a cell that was never executed, whatever it prints.
+    assert all(cell.execution_count for cell in code_cells(notebook))
+    assert set(notebook.metadata) == {"kernelspec", "language_info"}
+    assert "widget-view" not in path.read_text(encoding="utf-8")
+
+
+@each_notebook
+def test_every_parameter_is_used_and_never_overwritten(path):
+    notebook = nbformat.read(path, 4)
+    parameters = names(code_cells(notebook, "parameters"), ast.Store)
+    assert "seed" in parameters
+    assert parameters <= names(code_cells(notebook)[1:], ast.Load)
+    assert not parameters & names(code_cells(notebook)[1:], ast.Store)
+
+
+@each_notebook
+def test_papermill_with_another_seed_gives_other_results(path):
+    result = papermill.execute_notebook(path, None, {"seed": 7}, progress_bar=False)
+    assert printed(result)
+    assert printed(result) != printed(nbformat.read(path, 4))
+
+
+@pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p.stem != "index"], ids=lambda p: p.stem)
+def test_a_chapter_has_folded_solutions(path):
+    solutions = code_cells(nbformat.read(path, 4), "solution")
+    assert len(solutions) >= 3
+    assert all("hide-cell" in cell.metadata.tags and cell.outputs for cell in solutions)

@@ -1,0 +1,36 @@
+"""Execute chapters in place, keeping only the outputs that belong under version control.
+
+Run it after a change that is meant to alter what a chapter prints. With no arguments it
+refreshes every chapter.
+"""
+
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    ).execute()
+    notebook.metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # Without its kernel, a widget would reopen as an error message.
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    book = Path(__file__).parents[1] / "book"
+    for chapter in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(book.glob("*.ipynb")):
+        print(chapter.name)
+        refresh(chapter)
