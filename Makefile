@@ -11,6 +11,7 @@ book: $(READY)
 	@echo "Open $(CURDIR)/_build/html/index.html"
 
 lab: $(READY)
+	@echo "Choose Run > Run All Cells in a chapter to start its figures."
 	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(LAB_OPTIONS)
 
 test: lint book

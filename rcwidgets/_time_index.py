@@ -75,8 +75,8 @@ def _calendar_step(index: pd.DatetimeIndex, name: str, expected: Any) -> Any:
     if index.hasnans:
         raise ValueError(f"The index of {name} has missing dates.")
     candidates = [expected] if isinstance(expected, pd.offsets.BaseOffset) else []
-    if len(index) > 2 and (inferred := pd.infer_freq(index)):
-        candidates.append(to_offset(inferred))
+    if inferred := pd.DatetimeIndex(index, freq="infer").freq:
+        candidates.append(inferred)
     if len(index) > 1 and index[1] > index[0]:
         first, second = index[:2]
         # pandas does not infer months that are dated by their middle.

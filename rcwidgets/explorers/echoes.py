@@ -21,7 +21,8 @@ esn = ESN(100, spectral_radius={spectral_radius}, leak_rate={leak_rate},
           input_scaling={input_scaling}, bias_scaling=0, random_state={seed})
 a, b = np.random.default_rng({seed}).uniform(-1, 1, (2, 100))
 gap = np.abs(esn.states(x, initial=a) - esn.states(x, initial=b)).max(axis=1)
-print("not merged" if gap[-1] > 1e-6 else f"after {{np.flatnonzero(np.r_[1, gap] > 1e-6)[-1] + 1}} steps")"""
+steps = np.flatnonzero(np.r_[1, gap] > 1e-6)[-1] + 1
+print("not merged" if gap[-1] > 1e-6 else f"after {{steps}} steps")"""
 
 
 def experiment(
@@ -32,7 +33,9 @@ def experiment(
     starts = np.random.default_rng(seed).uniform(-1, 1, (2, N_UNITS))
     first, second = (np.vstack([start, esn.states(x, initial=start)]) for start in starts)
     gap = np.abs(first - second).max(axis=1)
-    unit = np.abs(starts[0] - starts[1]).argmax()
+    # Show a unit that starts far apart and listens closely to the input.
+    listening = ESN(N_UNITS, bias_scaling=0.0, random_state=seed).states([0.1])[0]
+    unit = np.abs((starts[0] - starts[1]) * listening).argmax()
     apart = np.flatnonzero(gap > MERGED)
     verdict = (
         f"The copies have not merged: their final gap is {format_number(gap[-1], 2)}."

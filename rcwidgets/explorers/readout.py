@@ -98,7 +98,7 @@ def readout(ridge: float = 1e-14, noise: float = 1e-5, seed: int = 0) -> Explore
         title="The best fit is not the best forecast",
         description=(
             "Forecast error grows with time. With no penalty and no noise it starts lowest but "
-            "usually climbs faster. With a little training noise it starts higher, grows more slowly "
+            "usually climbs faster. With a little noise it starts higher, grows more slowly "
             "and usually crosses the threshold later. A large penalty spoils even the first step."
         ),
         presets={"Best fit": {"ridge": 0, "noise": 0}, "Too stiff": {"ridge": 1, "noise": 0}},

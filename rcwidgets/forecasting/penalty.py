@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rcwidgets._scaling import Scaling
+from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array
 from rcwidgets.forecasting.closed_loop import Bounds, free_run
 from rcwidgets.forecasting.listening import Listener
 from rcwidgets.readouts import Readout
+from rcwidgets.readouts.ridge import Factorization, LinearReadout
 from rcwidgets.reservoirs.kernel import Kernel
 
 HELD_OUT_SHARE = 0.2
@@ -17,14 +18,11 @@ MAX_HELD_OUT = 5000
 MIN_PAIRS = 5
 N_STARTS = 8
 MAX_HORIZON = 400
+LONG_RUN = 4000
 # Mean squared error, in units of the data's variance, beyond which all failures count alike.
 _WORST = 100.0
-
-
-def candidate_penalties(energy: float) -> Array:
-    """Powers of ten, from one that flattens the readout down to the features' rounding."""
-    top = int(np.log10(energy or 1.0))
-    return np.array([float(f"1e{top - below}") for below in np.r_[0:6, 6:31:2]])
+# A loss below this means errors under 1%, which leaves accuracy to spare for stability.
+_ACCURATE = -4.0
 
 
 class Holdout:
@@ -34,12 +32,12 @@ class Holdout:
         self,
         kernel: Kernel,
         scaling: Scaling,
-        bounds: Bounds,
-        variance: float,
+        statistics: ChannelStatistics,
         trajectories: Sequence[Array],
         washout: int,
     ):
-        self._kernel, self._bounds, self._variance = kernel, bounds, variance or 1.0
+        self._kernel, self._scaling, self._statistics = kernel, scaling, statistics
+        self._bounds = Bounds.around(statistics, scaling)
         pairs = np.array([len(trajectory) - 1 - washout for trajectory in trajectories])
         if pairs.sum() < MIN_PAIRS:
             raise ValueError(
@@ -64,18 +62,46 @@ class Holdout:
         self._states = Listener(kernel, scaling, histories).skip_to().states
         self._truth = scaling.apply(np.array([data[end : end + horizon] for data, end in starts]))
 
-    def losses(self, penalties: Array, readouts: Sequence[Readout]) -> pd.Series:
-        """Each penalty's loss: log₁₀ of the mean squared error so far, averaged over horizons.
+    def losses(self, fitted: Factorization) -> pd.Series:
+        """The loss of each penalty, from one that flattens the readout down to rounding level."""
+        top = int(np.log10(fitted.energy() or 1.0))
+        penalties = [float(f"1e{top - below}") for below in np.r_[0:6, 6:31:2]]
+        values = [self._loss(readout) for readout in fitted.path(penalties)]
+        return pd.Series(values, pd.Index(penalties, name="ridge"), name="loss")
+
+    def choose(
+        self, losses: pd.Series, everything: Factorization
+    ) -> tuple[LinearReadout, pd.Series]:
+        """The best penalty's readout, and the losses with those passed over set to infinity.
+
+        An instability that grows from rounding errors needs longer to show than a short holdout
+        lasts. So among accurate candidates, the best that survives a long run is preferred.
+        """
+        remaining = losses.copy()
+        for penalty in losses[losses < _ACCURATE].sort_values(kind="stable").index:
+            readout = everything.solve(penalty)
+            if self._survives(readout):
+                return readout, remaining
+            remaining[penalty] = np.inf
+        return everything.solve(losses.idxmin()), losses
+
+    def _loss(self, readout: Readout) -> float:
+        """log₁₀ of the mean squared error so far, averaged over horizons and starts.
 
         Chaos spoils every forecast in the end, so a plain mean would rank models by their luck
         after that point. On a log scale the accurate early steps count as well.
         """
+        forecasts = free_run(self._kernel, readout, self._bounds, self._states, self._horizon)
+        variance = np.mean(np.square(self._statistics.std / self._scaling.scale)) or 1.0
+        errors = np.square(forecasts - self._truth).mean(axis=2) / variance
+        so_far = np.cumsum(errors, axis=1) / np.arange(1, self._horizon + 1)
+        return float(np.log10(np.fmin(so_far, _WORST) + 1e-32).mean())
 
-        def loss(readout: Readout) -> float:
-            forecasts = free_run(self._kernel, readout, self._bounds, self._states, self._horizon)
-            errors = np.square(forecasts - self._truth).mean(axis=2) / self._variance
-            so_far = np.cumsum(errors, axis=1) / np.arange(1, self._horizon + 1)
-            return float(np.log10(np.fmin(so_far, _WORST) + 1e-32).mean())
-
-        values = [loss(readout) for readout in readouts]
-        return pd.Series(values, pd.Index(penalties, name="ridge"), name="loss")
+    def _survives(self, readout: Readout) -> bool:
+        """Whether a long run keeps about the range and the spread of the data."""
+        run = free_run(self._kernel, readout, self._bounds, self._states[-1:], LONG_RUN)[0]
+        late = ChannelStatistics.of([self._scaling.undo(run[LONG_RUN // 2 :])])
+        data = self._statistics
+        slack = (data.high - data.low) / 4
+        inside = (late.low >= data.low - slack) & (late.high <= data.high + slack)
+        return bool(np.all(inside & (np.abs(late.std - data.std) <= data.std / 4)))

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array, check_size
-from rcwidgets.forecasting.closed_loop import Bounds
 from rcwidgets.forecasting.listening import Listener, Noise
-from rcwidgets.forecasting.penalty import Holdout, candidate_penalties
+from rcwidgets.forecasting.penalty import Holdout
 from rcwidgets.readouts import Readout
 from rcwidgets.readouts.regressor import fit_regressor
 from rcwidgets.readouts.ridge import Factorization, fit_ridge
@@ -48,12 +46,9 @@ def train(
     if ridge is not None:
         return Trained(fit_ridge(lambda: washed_out().pairs(stops), ridge), ridge)
 
-    bounds = Bounds.around(statistics, scaling)
-    variance = float(np.mean(np.square(statistics.std / scaling.scale)))
-    holdout = Holdout(kernel, scaling, bounds, variance, trajectories, washout)
+    holdout = Holdout(kernel, scaling, statistics, trajectories, washout)
     listener = washed_out()
     factorization = Factorization().add(listener.pairs(holdout.splits))
-    penalties = candidate_penalties(factorization.energy())
-    validation = holdout.losses(penalties, factorization.path(penalties))
-    best = float(validation.idxmin())
-    return Trained(factorization.add(listener.pairs(stops)).solve(best), best, validation)
+    losses = holdout.losses(factorization)
+    readout, validation = holdout.choose(losses, factorization.add(listener.pairs(stops)))
+    return Trained(readout, float(validation.idxmin()), validation)

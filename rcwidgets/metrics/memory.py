@@ -72,7 +72,7 @@ def memory_capacity(
     It cannot exceed the number of features.
 
     >>> from rcwidgets import ESN
-    >>> 5 < memory_capacity(ESN(n_units=50)) < 50
+    >>> 10 < memory_capacity(ESN(50, 0.9, leak_rate=1.0, input_scaling=0.1, bias_scaling=0)) < 50
     True
     """
     return float(memory_curve(reservoir, max_delay, n_steps, random_state).sum())

@@ -52,6 +52,15 @@ def test_auto_penalizes_noisy_data_more(lorenz):
     assert Forecaster().fit(noisy).ridge_ > 1e6 * Forecaster().fit(lorenz[:1000]).ridge_
 
 
+@pytest.mark.parametrize("frequency", [0.05, 0.2, 0.7])
+@pytest.mark.parametrize("n_samples", [300, 700])
+def test_auto_keeps_a_periodic_forecast_going(frequency, n_samples):
+    sine = np.sin(frequency * np.arange(n_samples + 2000))
+    for seed in range(5):
+        model = Forecaster(ESN(random_state=seed)).fit(sine[:n_samples])
+        assert metrics.nrmse(sine[n_samples:], model.forecast(sine[:n_samples], 2000)) < 0.01
+
+
 def test_auto_washout_is_the_time_to_forget(lorenz):
     # With no recurrence a gap shrinks by exactly 1 - leak_rate at each step.
     model = Forecaster(ESN(10, spectral_radius=0, leak_rate=0.1), ridge=1).fit(lorenz)

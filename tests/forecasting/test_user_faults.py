@@ -122,10 +122,11 @@ def test_a_tiny_sparse_reservoir_stays_finite(wave, n_units, degree):
 def test_no_spike_when_units_equal_samples(lorenz, seed):
     noisy = np.random.default_rng(seed).normal(lorenz[:3000], 0.4)
     errors = []
-    for n_samples in (330, 370, 380, 400, 450, 480, 600):
-        model = Forecaster(ESN(300, random_state=seed)).fit(noisy[:n_samples])
+    # After the washout, about 340 pairs are fitted for validation and 425 in the end.
+    for n_units in (100, 250, 330, 350, 420, 440, 600):
+        model = Forecaster(ESN(n_units, random_state=seed)).fit(noisy[:500])
         errors.append(metrics.nrmse(lorenz[1101:3000], model.predict(noisy[1000:])[100:-1]))
-    assert max(errors) < 0.3
+    assert max(errors) < 2 * errors[0]
 
 
 def test_a_forecast_past_the_data_has_future_dates(model, wave):

@@ -15,7 +15,8 @@ calls = []
 def compute(a):
     calls.append(a)
     time.sleep(0.6 * (a > 0))
-    return {"line": {"x": [0, 1], "y": [0, 1 / (1 - a)]}, "summary": f"{a} after {len(calls)} calls"}
+    line = {"x": [0, 1], "y": [0, 1 / (1 - a)]}
+    return {"line": line, "summary": f"{a} after {len(calls)} calls"}
 
 def plot(sources):
     figure = panel("Line", "x", "y")
