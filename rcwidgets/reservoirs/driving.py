@@ -60,7 +60,8 @@ def copy_rows(source: Array, target: Array) -> None:
 
 def rows_per_block(kernel: Kernel) -> int:
     """How many rows of features to hold at once: all the memory that a long series needs."""
-    return int(np.clip(2 * kernel.n_features, 1024, 4096))
+    # About 4 MB stays in cache, but a large Gram matrix wants more rows for each pass over it.
+    return min(max(2**19 // kernel.n_features, kernel.n_features // 2), 2048)
 
 
 def batches(keys: Sequence[Hashable]) -> list[list[int]]:
