@@ -20,13 +20,14 @@ MOVES = """async (root, count) => {
   const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
   const code = root.querySelector(".rcw-python code");
   const sliders = root.querySelectorAll("input[type=range], [role=slider]");
+  const watched = {childList: true};
   const directions = Array.from(sliders, () => 1), times = [];
   for (let move = 0; move < count; move++) {
     const which = move % sliders.length, slider = sliders[which];
     const at = Number(slider.value ?? slider.ariaValueNow);
     if (at === 0) directions[which] = 1;
     if (at === Number(slider.max ?? slider.ariaValueMax)) directions[which] = -1;
-    const changed = new Promise(done => new MutationObserver(done).observe(code, {childList: true}));
+    const changed = new Promise(done => new MutationObserver(done).observe(code, watched));
     const start = performance.now();
     if (slider.type === "range") {
       slider.value = at + directions[which];

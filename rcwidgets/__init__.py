@@ -3,8 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rcwidgets import metrics, systems
-from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning
+from rcwidgets import analysis, coldstart, metrics, systems
+from rcwidgets.coldstart import StartingMap, UnfamiliarHistoryError
+from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning, StateRecovery
+from rcwidgets.readouts.neural import NeuralNetwork
 from rcwidgets.reservoirs import ESN
 
 if TYPE_CHECKING:
@@ -16,7 +18,13 @@ __all__ = [
     "DivergenceWarning",
     "Explorer",
     "Forecaster",
+    "NeuralNetwork",
     "ShortHistoryWarning",
+    "StartingMap",
+    "StateRecovery",
+    "UnfamiliarHistoryError",
+    "analysis",
+    "coldstart",
     "explorers",
     "metrics",
     "systems",

@@ -32,45 +32,50 @@ def _is_ours(definition: Any) -> bool:
     return definition.__module__.startswith("rcwidgets.")
 
 
-def compiled(function: Function, fastmath: Iterable[str] = (), allocates: bool = False) -> Function:
-    """Compile ``function`` on its first call. The library's own functions are cached on disk."""
-    flags = set(fastmath) or False
-    if not _is_ours(function):
-        return numba.njit(fastmath=flags, _nrt=True, **_OPTIONS)(function)
-    # numba names a cache file after the function and misses edits to callees in other files.
-    # With the digest in the name, an edit to any compiled source retires every cached kernel.
-    function.__qualname__ += f"_{_source_digest()}"
+def _jit(function: Any, *, on_disk: bool, allocates: bool, fastmath: Iterable[str] = ()) -> Any:
+    if on_disk:
+        # numba names a cache file after the function and misses edits to callees in other files.
+        # With the digest in the name, an edit to any compiled source retires every cached kernel.
+        function.__qualname__ += f"_{_source_digest()}"
     # Counting references to arrays takes a third of a small reservoir's step. Without it, compiled
     # code cannot allocate, so callers pass their scratch space in.
-    return numba.njit(cache=True, fastmath=flags, _nrt=allocates, **_OPTIONS)(function)
+    options = {"cache": on_disk, "fastmath": set(fastmath) or False, "_nrt": allocates}
+    return numba.njit(**options, **_OPTIONS)(function)
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function of arrays and numbers on its first call, and cache it on disk."""
+    return _jit(function, on_disk=True, allocates=False)
 
 
 def fused(function: Function) -> Function:
     """Like `compiled`, with fused multiply-adds: faster, but the last bit depends on the CPU."""
-    return compiled(function, fastmath=["contract"])
+    return _jit(function, on_disk=True, allocates=False, fastmath=["contract"])
 
 
 def reordered(function: Function) -> Function:
     """Like `fused`, with sums taken in any order, so that dot products vectorize."""
-    return compiled(function, fastmath=["contract", "reassoc"])
+    return _jit(function, on_disk=True, allocates=False, fastmath=["contract", "reassoc"])
 
 
 def allocating(function: Function) -> Function:
     """Like `compiled`, for code that makes arrays or calls BLAS."""
-    return compiled(function, allocates=True)
+    return _jit(function, on_disk=True, allocates=True)
 
 
 def kernel_method(method: Function) -> Function:
     """Compile a kernel's method, and let compiled loops call it."""
     _expose(method.__name__)
-    return compiled(method)
+    from_python: Any = kernel_loop(method)
+    from_python.from_compiled = _jit(method, on_disk=False, allocates=not _is_ours(method))
+    return from_python
 
 
 @cache
 def _expose(name: str) -> None:
     @overload_method(numba.types.BaseNamedTuple, name, jit_options=_OPTIONS)
     def resolve(kernel: Any, *arguments: Any) -> Any:
-        method = getattr(kernel.instance_class, name)
+        method = getattr(kernel.instance_class, name).from_compiled
 
         def call(kernel: Any, *arguments: Any) -> Any:
             return method(kernel, *arguments)
@@ -91,16 +96,16 @@ def _classes_within(value: Any) -> Iterator[type]:
 
 def kernel_loop(loop: Function) -> Function:
     """Run ``loop`` compiled if its arguments are kernels and arrays, and as Python otherwise."""
-    cached = compiled(loop)
+    cached = compiled(loop) if _is_ours(loop) else None
 
     @cache
     def version_for(classes: tuple[type, ...]) -> Callable[..., Any]:
         if not all(issubclass(kind, tuple) for kind in classes):
             return loop
-        if all(map(_is_ours, classes)):
+        if cached and all(map(_is_ours, classes)):
             return cached
         # A user's kernel may be edited at any time, and cannot be loaded by other processes.
-        return numba.njit(**_OPTIONS)(loop)
+        return _jit(loop, on_disk=False, allocates=True)
 
     @wraps(loop)
     def run(*arguments: Any) -> Any:
@@ -109,13 +114,26 @@ def kernel_loop(loop: Function) -> Function:
     return cast(Function, run)
 
 
-N_THREADS: int = numba.config.NUMBA_NUM_THREADS
 _WORK_WORTH_A_THREAD = 500_000
 
 
-def run_all(task: Callable[[Any], Any], items: list[Any], work: int) -> list[Any]:
-    """Map ``task`` over ``items``, on all cores if ``work`` (in unit updates) repays threads."""
-    if min(len(items), N_THREADS) < 2 or work < _WORK_WORTH_A_THREAD:
-        return [task(item) for item in items]
-    with ThreadPoolExecutor(N_THREADS) as pool:
-        return list(pool.map(task, items))
+def n_threads(work: int, *kernels: Any) -> int:
+    """How many threads should share ``work``, counted in unit updates, on these kernels.
+
+    Python objects hold the interpreter and may not be thread-safe. A kernel marked ``uses_blas``
+    already runs on every core.
+    """
+    alone = work < _WORK_WORTH_A_THREAD or any(
+        not issubclass(kind, tuple) or hasattr(kind, "uses_blas")
+        for kind in _classes_within(kernels)
+    )
+    return 1 if alone else numba.config.NUMBA_NUM_THREADS
+
+
+def run_all(task: Callable[[Any], None], items: list[Any], threads: int) -> None:
+    if min(len(items), threads) < 2:
+        for item in items:
+            task(item)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(task, items))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rcwidgets._time_index import continuation, spacing
+from rcwidgets._time_index import as_times, continuation, spacing
 from rcwidgets._validation import Array
 
 
@@ -48,6 +48,21 @@ class Trajectory:
         following = continuation(self.index, self.layout.step, 1)
         return self._dressed(values, self.index[1:].append(following))
 
+    def relabelled(self, layout: Layout) -> "Trajectory":
+        """The same times, for results with the channels of ``layout``."""
+        if self.index is None:
+            return Trajectory(self.values, replace(layout, labels=None))
+        labels = layout.labels
+        if labels is None:
+            labels = pd.Index([None]) if layout.flat else pd.RangeIndex(layout.n_channels)
+        return Trajectory(
+            self.values, replace(layout, labels=labels, step=self.layout.step), self.index
+        )
+
+    def alongside(self, values: Array) -> Any:
+        """Label ``values`` with this trajectory's own times."""
+        return self._dressed(values, self.index)
+
     def _dressed(self, values: Array, index: pd.Index | None) -> Any:
         labels = self.layout.labels
         if self.order is not None:
@@ -74,6 +89,15 @@ def named_items(data: Any, name: str) -> list[tuple[Any, str]]:
 def like(data: Any, results: list[Any]) -> Any:
     """A list of results for several series, and the one result for one."""
     return results if is_several(data) else results[0]
+
+
+def like_states(state: Any, runs: Array, layout: Layout) -> Any:
+    """``(runs, steps, channels)`` as one result, a list or a stack, as ``state`` was given."""
+    if layout.flat:
+        runs = runs[..., 0]
+    if is_several(state):
+        return list(runs)
+    return runs if np.ndim(state) == 2 else runs[0]
 
 
 def as_numbers(data: Any, name: str) -> Array:
@@ -116,6 +140,12 @@ def read_trajectories(data: Any, name: str, expected: Layout | None = None) -> l
     return trajectories
 
 
+def read_trajectory(data: Any, name: str, expected: Layout | None = None) -> Trajectory:
+    if is_several(data):
+        raise ValueError(f"{name} must be one trajectory, not a list of {len(data)}.")
+    return read_trajectories(data, name, expected)[0]
+
+
 def _read(data: Any, name: str, expected: Layout | None) -> Trajectory:
     values = as_numbers(data, name)
     if values.ndim > 2:
@@ -129,8 +159,9 @@ def _read(data: Any, name: str, expected: Layout | None) -> Trajectory:
     if not isinstance(data, (pd.Series, pd.DataFrame)):
         return Trajectory(values, Layout(values.shape[1], flat))
     labels = pd.Index([data.name], dtype=object) if flat else data.columns
-    step = spacing(data.index, name, expected and expected.step)
-    return Trajectory(values, Layout(values.shape[1], flat, labels, step), data.index)
+    index = as_times(data.index)
+    step = spacing(index, name, expected and expected.step)
+    return Trajectory(values, Layout(values.shape[1], flat, labels, step), index)
 
 
 def _conformed(trajectory: Trajectory, name: str, expected: Layout) -> Trajectory:

@@ -10,6 +10,14 @@ from pandas.tseries.frequencies import to_offset
 _SPACING_TOLERANCE = 0.05
 
 
+def as_times(index: pd.Index) -> pd.Index:
+    """Dates held as Python objects or as ISO text become a DatetimeIndex."""
+    kind = index.inferred_type
+    if kind == "date" or (kind == "string" and index.str.match(r"\d{4}-\d\d").all()):
+        return pd.to_datetime(index, format="ISO8601")
+    return index
+
+
 def spacing(index: pd.Index, name: str, expected: Any = None) -> Any:
     """The step between rows, or None for labels that are not times. Uneven times are refused.
 

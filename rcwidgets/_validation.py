@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.exceptions import NotFittedError
 
 Array = NDArray[np.float64]
 
@@ -59,6 +60,17 @@ def check_seed(random_state: Any) -> int:
     if random_state is None:
         return int(np.random.default_rng().integers(2**63))
     return check_integer("random_state", random_state, 0)
+
+
+def is_regressor(value: Any) -> bool:
+    methods = ("fit", "predict", "get_params")
+    return not isinstance(value, type) and all(hasattr(value, name) for name in methods)
+
+
+def check_fitted(estimator: Any, attribute: str) -> None:
+    # scikit-learn's check_is_fitted takes as long as a short forecast.
+    if not hasattr(estimator, attribute):
+        raise NotFittedError(f"This {type(estimator).__name__} is not fitted yet. Call fit first.")
 
 
 def check_size(cause: str, n_values: int) -> None:

@@ -58,6 +58,9 @@ RAMP = pd.Series(np.arange(100.0), DATES)
     [
         (RAMP.drop(DATES[50]), "not evenly spaced"),
         (RAMP[::-1], "must increase"),
+        (RAMP.set_axis(DATES.astype(str))[::-1], "must increase"),
+        (RAMP.set_axis(DATES.date)[::-1], "must increase"),
+        (np.ones((50, 3)).tolist(), "rows or trajectories"),
         (RAMP.reset_index(drop=True)[::-1], "must increase"),
         (pd.concat([RAMP, RAMP]), "must increase"),
         (RAMP.where(RAMP != 7), "row 7"),

@@ -1,21 +1,37 @@
 """The book's figures. Each function returns an `Explorer`; its file holds the experiment."""
 
+from rcwidgets.explorers.arrival import arrival
 from rcwidgets.explorers.butterfly import butterfly
 from rcwidgets.explorers.cloud import cloud
+from rcwidgets.explorers.cold_start import cold_start
+from rcwidgets.explorers.delays import delays
+from rcwidgets.explorers.diffusion_modes import diffusion_modes
 from rcwidgets.explorers.echoes import echoes
 from rcwidgets.explorers.first_forecast import first_forecast
 from rcwidgets.explorers.memory import memory
 from rcwidgets.explorers.model_error import model_error
+from rcwidgets.explorers.perturbation import perturbation
 from rcwidgets.explorers.readout import readout
+from rcwidgets.explorers.recovery import recovery
+from rcwidgets.explorers.sheet import sheet
+from rcwidgets.explorers.unfolding import unfolding
 from rcwidgets.explorers.validation import validation
 
 __all__ = [
+    "arrival",
     "butterfly",
     "cloud",
+    "cold_start",
+    "delays",
+    "diffusion_modes",
     "echoes",
     "first_forecast",
     "memory",
     "model_error",
+    "perturbation",
     "readout",
+    "recovery",
+    "sheet",
+    "unfolding",
     "validation",
 ]

@@ -7,7 +7,7 @@ import numpy as np
 from rcwidgets import metrics
 from rcwidgets._validation import Array
 from rcwidgets.explorers import _lorenz
-from rcwidgets.explorers._forecast_panel import quiet_forecast
+from rcwidgets.explorers._forecast_panel import median_position, quietly
 from rcwidgets.forecasting import Forecaster
 
 N_HISTORY, HORIZON = 150, 600
@@ -24,13 +24,13 @@ class Scores(NamedTuple):
     @property
     def typical(self) -> int:
         """The start whose valid time is the median."""
-        return int(np.argsort(self.valid_times, kind="stable")[len(STARTS) // 2])
+        return median_position(self.valid_times)
 
 
 def score(model: Forecaster, observed: Array, truth: Array, n_training: int) -> Scores:
     """Fit on the start of ``observed``, and forecast from its later parts."""
     model.fit(observed[:n_training])
-    forecasts = quiet_forecast(model, [observed[t - N_HISTORY : t] for t in STARTS], HORIZON)
+    forecasts = quietly(model.forecast, [observed[t - N_HISTORY : t] for t in STARTS], HORIZON)
     truths = [truth[t : t + HORIZON] for t in STARTS]
     valid_times = metrics.valid_time(truths, forecasts, dt=_lorenz.STEP, reference=truth)
     errors = np.median(metrics.error_curve(truths, forecasts, reference=truth), axis=0)

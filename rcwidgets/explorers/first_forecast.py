@@ -12,7 +12,7 @@ from rcwidgets.explorers._forecast_panel import (
     divergence_note,
     forecast_panel,
     forecast_tables,
-    quiet_forecast,
+    quietly,
 )
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.reservoirs import ESN
@@ -35,7 +35,7 @@ def experiment(n_units: int, n_samples: int, seed: int) -> dict[str, Any]:
     u = _lorenz.orbit(seed)
     past, future = u[PRESENT - n_samples : PRESENT], u[PRESENT : PRESENT + HORIZON]
     esn = ESN(n_units, spectral_radius=0.1, leak_rate=1.0, random_state=seed)
-    forecast = quiet_forecast(Forecaster(esn, ridge=1e-20).fit(past), past, HORIZON)
+    forecast = quietly(Forecaster(esn, ridge=1e-20).fit(past).forecast, past, HORIZON)
     valid = metrics.valid_time(future, forecast, dt=_lorenz.STEP, reference=u)
     times = _lorenz.STEP * np.arange(HORIZON)
     errors = metrics.error_curve(future, forecast, reference=u)
@@ -80,8 +80,8 @@ def first_forecast(n_units: int = 100, n_samples: int = 3200, seed: int = 0) -> 
         title="A random network forecasts chaos",
         description=(
             "The forecast of the Lorenz variable x lies on top of the truth, then parts from it. "
-            "Its error climbs steadily on a log scale. More units and more data lower the "
-            "starting error and so lengthen the forecast; the smallest models fail at once."
+            "Its error climbs steadily on a log scale. More units and more data tend to lower "
+            "the starting error and so lengthen the forecast. The smallest models fail at once."
         ),
         presets={
             "Too small": {"n_units": 10},

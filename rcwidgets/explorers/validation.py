@@ -38,7 +38,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
     losses = panel(
         "Validation",
         "ridge penalty",
-        "loss (lower is better)",
+        "log₁₀ of squared error",
         x_range=(1e-28, 1e6),
         x_axis_type="log",
     )

@@ -2,6 +2,7 @@
 
 from rcwidgets.forecasting.closed_loop import DivergenceWarning
 from rcwidgets.forecasting.forecaster import Forecaster
+from rcwidgets.forecasting.recovery import StateRecovery
 from rcwidgets.forecasting.washout import ShortHistoryWarning
 
-__all__ = ["DivergenceWarning", "Forecaster", "ShortHistoryWarning"]
+__all__ = ["DivergenceWarning", "Forecaster", "ShortHistoryWarning", "StateRecovery"]

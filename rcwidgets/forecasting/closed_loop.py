@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rcwidgets._compile import compiled, kernel_loop, run_all
+from rcwidgets._compile import compiled, kernel_loop, n_threads, run_all
 from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array
 from rcwidgets.readouts import Readout
@@ -55,7 +55,8 @@ def free_run(
         for start in range(0, n_steps, stretch):
             _closed_loop(kernel, readout, bounds, runs, start, min(start + stretch, n_steps))
 
-    run_all(run, batches([None] * len(states)), states.size * n_steps)
+    threads = n_threads(states.size * n_steps, kernel, readout)
+    run_all(run, batches([None] * len(states), threads), threads)
     return forecasts
 
 

@@ -6,18 +6,19 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import NotFittedError
 
 from rcwidgets._scaling import ChannelStatistics, Scaling
-from rcwidgets._series import Trajectory, is_several, like, read_trajectories
+from rcwidgets._series import Trajectory, is_several, like, like_states, read_trajectories
 from rcwidgets._validation import (
     Array,
+    check_fitted,
     check_flag,
     check_integer,
     check_number,
     check_seed,
     check_size,
     is_auto,
+    is_regressor,
 )
 from rcwidgets.forecasting.closed_loop import Bounds, divergence_warning, free_run
 from rcwidgets.forecasting.listening import Listener, Noise
@@ -50,7 +51,8 @@ class Forecaster(BaseEstimator):
         Standard deviation of Gaussian noise added to the training inputs, as a share of each
         channel's own. It is seeded by the reservoir's ``random_state``.
     readout
-        A scikit-learn regressor to use instead of ridge regression. ``ridge`` is then unused.
+        `NeuralNetwork`, or any scikit-learn regressor, instead of ridge regression.
+        ``ridge`` is then unused.
 
     Attributes
     ----------
@@ -102,6 +104,7 @@ class Forecaster(BaseEstimator):
         )
         noise_share = check_number("noise", self.noise, 0)
         standardize = check_flag("standardize", self.standardize)
+        _refuse_rows(series)
         trajectories = read_trajectories(series, "series")
         data = [trajectory.values for trajectory in trajectories]
         longest_washout = _longest_washout(data, washout)
@@ -111,7 +114,7 @@ class Forecaster(BaseEstimator):
         kernel = reservoir.build(scaling)
         forgetting = measure_forgetting(kernel, scaling.apply(max(data, key=len)[:longest_washout]))
         washout = forgetting.entirely if washout is None else washout
-        _check_lengths(data, washout)
+        check_lengths(data, washout, "series")
         seed = check_seed(getattr(reservoir, "random_state", 0))
         noise = Noise(noise_share * statistics.std, seed) if noise_share else None
         trained = train(kernel, scaling, statistics, data, washout, noise, ridge, self.readout)
@@ -128,32 +131,19 @@ class Forecaster(BaseEstimator):
 
         A forecast that runs away is NaN from that step on, and a `DivergenceWarning` names it.
         """
-        histories = self._read(history, "history")
-        shortest = min(len(trajectory.values) for trajectory in histories)
-        if shortest < self.min_history_:
-            message = (
-                f"A history of {shortest} sample(s) is too short: this reservoir needs "
-                f"{self.min_history_} to forget its initial state, so the forecast starts wrong."
-            )
-            warnings.warn(message, ShortHistoryWarning, stacklevel=2)
+        histories = self.read_histories(history)
         forecasts = self._free_run(self._listener(histories).skip_to().states, n_steps)
         return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])
 
-    def predict(self, series: Any) -> Any:
+    def predict(self, series: Any, state: ArrayLike | None = None) -> Any:
         """Predict one step ahead from true inputs: row t estimates ``series[t + 1]``.
 
-        This is not a forecast. Rows before ``min_history_`` still show the initial state.
-        A pandas result is labelled with the times that it estimates.
+        This is not a forecast. The first ``washout_`` rows are a warm-up, unless ``state`` is
+        the result of `synchronize` on what came before. A pandas result is labelled with the
+        times that it estimates.
         """
         trajectories = self._read(series, "series")
-        results = [np.empty_like(trajectory.values) for trajectory in trajectories]
-        stops = list(map(len, results))
-        for batch, rows, features in self._listener(trajectories).features(stops):
-            block: Array = np.empty((len(features) * len(batch), self.layout_.n_channels))
-            self.readout_.read(features.reshape(len(block), -1), block)
-            block = self.scaling_.undo(block).reshape(len(features), len(batch), -1)
-            for run, number in enumerate(batch):
-                results[number][rows] = block[:, run]
+        results = self._listener(trajectories, state).outputs(self.readout_, self.scaling_)
         return like(series, [t.shifted(r) for t, r in zip(trajectories, results, strict=True)])
 
     def synchronize(self, history: Any, state: ArrayLike | None = None) -> Any:
@@ -161,13 +151,8 @@ class Forecaster(BaseEstimator):
 
         It starts from ``state`` if given: one for all histories, or one for each.
         """
-        histories = self._read(history, "history")
-        states = None if state is None else read_states(self.kernel_, state)
-        if states is not None and len(states) != len(histories):
-            if len(states) > 1:
-                raise ValueError(f"Got {len(states)} states for {len(histories)} histories.")
-            states = np.repeat(states, len(histories), axis=0)
-        return like(history, list(self._listener(histories, states).skip_to().states))
+        listener = self._listener(self._read(history, "history"), state)
+        return like(history, list(listener.skip_to().states))
 
     def rollout(self, state: ArrayLike, n_steps: int) -> Any:
         """Run the closed loop from a state, a list of states or a ``(runs, state)`` array.
@@ -175,34 +160,45 @@ class Forecaster(BaseEstimator):
         ``rollout(synchronize(h), n)`` has the values of ``forecast(h, n)``. A state carries no
         dates, so the result is an array: 1-D if the training series was.
         """
-        self._check_fitted()
+        check_fitted(self, "kernel_")
         forecasts = self._free_run(read_states(self.kernel_, state), n_steps)
-        if self.layout_.flat:
-            forecasts = forecasts[..., 0]
-        if is_several(state):
-            return list(forecasts)
-        return forecasts if np.ndim(state) == 2 else forecasts[0]
+        return like_states(state, forecasts, self.layout_)
+
+    def read_histories(self, history: Any) -> list[Trajectory]:
+        """Check the histories for a forecast, and warn of any that is too short."""
+        histories = self._read(history, "history")
+        shortest = min(len(trajectory.values) for trajectory in histories)
+        if shortest < self.min_history_:
+            message = (
+                f"A history of {shortest} sample(s) is too short: this reservoir needs "
+                f"{self.min_history_} to forget its initial state, so the forecast starts wrong."
+            )
+            warnings.warn(message, ShortHistoryWarning, stacklevel=3)
+        return histories
 
     def _checked_reservoir(self) -> Reservoir:
-        if not (self.readout is None or hasattr(self.readout, "predict")):
-            raise TypeError(f"readout must be a regressor or None, got {self.readout!r}.")
+        if not (self.readout is None or is_regressor(self.readout)):
+            raise TypeError(
+                "readout must be a scikit-learn regressor, such as NeuralNetwork(), or None; "
+                f"got {self.readout!r}."
+            )
         if not (self.reservoir is None or isinstance(self.reservoir, Reservoir)):
             raise TypeError(
                 f"reservoir must be a Reservoir, such as ESN(); got {self.reservoir!r}."
             )
         return ESN() if self.reservoir is None else self.reservoir
 
-    def _check_fitted(self) -> None:
-        # scikit-learn's check_is_fitted takes as long as a short forecast.
-        if not hasattr(self, "kernel_"):
-            raise NotFittedError("This Forecaster is not fitted yet. Call fit first.")
-
     def _read(self, data: Any, name: str) -> list[Trajectory]:
-        self._check_fitted()
+        check_fitted(self, "kernel_")
         return read_trajectories(data, name, self.layout_)
 
-    def _listener(self, trajectories: list[Trajectory], states: Array | None = None) -> Listener:
+    def _listener(self, trajectories: list[Trajectory], state: Any = None) -> Listener:
         values = [trajectory.values for trajectory in trajectories]
+        states = None if state is None else read_states(self.kernel_, state)
+        if states is not None and len(states) != len(values):
+            if len(states) > 1:
+                raise ValueError(f"Got {len(states)} states for {len(values)} trajectories.")
+            states = np.repeat(states, len(values), axis=0)
         return Listener(self.kernel_, self.scaling_, values, states)
 
     def _free_run(self, states: Array, n_steps: int) -> Array:
@@ -212,6 +208,23 @@ class Forecaster(BaseEstimator):
         if warning := divergence_warning(forecasts):
             warnings.warn(warning, stacklevel=3)
         return self.scaling_.undo(forecasts)
+
+
+def check_forecaster(model: Any) -> Forecaster:
+    """For tools that build on a fitted forecaster."""
+    if not isinstance(model, Forecaster):
+        raise TypeError(f"model must be a fitted Forecaster, got {type(model).__name__}.")
+    check_fitted(model, "kernel_")
+    return model
+
+
+def _refuse_rows(series: Any) -> None:
+    nested = is_several(series) and all(isinstance(item, (list, tuple)) for item in series)
+    if nested and max(map(len, series)) < len(series):
+        raise ValueError(
+            f"series is {len(series)} short lists, which could be rows or trajectories. "
+            "Pass np.array(series) for one trajectory, or a list of arrays for several."
+        )
 
 
 def _longest_washout(data: list[Array], washout: int | None) -> int:
@@ -226,10 +239,10 @@ def _longest_washout(data: list[Array], washout: int | None) -> int:
     return min(int(np.median(lengths)) // 4, MAX_WASHOUT)
 
 
-def _check_lengths(data: list[Array], washout: int) -> None:
+def check_lengths(data: list[Array], washout: int, name: str) -> None:
     for number, values in enumerate(data):
         if len(values) < washout + 2:
-            name = "series" if len(data) == 1 else f"series[{number}]"
+            name = name if len(data) == 1 else f"{name}[{number}]"
             raise ValueError(
                 f"{name} has {len(values)} sample(s), but a washout of {washout} needs at least "
                 f"{washout + 2}. Give more data, or a smaller washout."

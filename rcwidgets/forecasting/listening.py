@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rcwidgets._compile import run_all
+from rcwidgets._compile import n_threads, run_all
 from rcwidgets._scaling import Scaling
 from rcwidgets._validation import Array
-from rcwidgets.reservoirs.driving import batches, drive, fresh_states, rows_per_block
+from rcwidgets.readouts import Readout
+from rcwidgets.reservoirs.driving import Keep, batches, drive, fresh_states, rows_per_block
 from rcwidgets.reservoirs.kernel import Kernel
 
 
@@ -42,25 +43,46 @@ class Listener:
         stops = list(map(len, self._trajectories)) if stops is None else stops
 
         def listen(batch: list[int]) -> None:
-            for _ in self._blocks(batch, stops[batch[0]], observed=False):
+            for _ in self._blocks(batch, stops[batch[0]], None):
                 pass
 
         work = (sum(stops) - sum(self._positions)) * self.states.shape[1]
-        run_all(listen, self._batches(stops), work)
+        threads = n_threads(work, self._kernel)
+        run_all(listen, self._batches(stops, threads), threads)
         return self
 
-    def features(self, stops: Sequence[int]) -> Iterator[tuple[list[int], slice, Array]]:
-        """Yield which trajectories, which of their rows, and ``(rows, trajectories, features)``."""
+    def records(self, stops: Sequence[int], keep: Keep) -> Iterator[tuple[list[int], slice, Array]]:
+        """Yield which trajectories, which of their rows, and ``(rows, trajectories, size)``."""
         for batch in self._batches(stops):
-            for rows, features in self._blocks(batch, stops[batch[0]], observed=True):
-                yield batch, rows, features
+            for rows, record in self._blocks(batch, stops[batch[0]], keep):
+                yield batch, rows, record
 
-    def pairs(self, stops: Sequence[int]) -> Iterator[tuple[Array, Array]]:
-        """Yield rows of features beside the noise-free samples that follow them."""
+    def outputs(self, readout: Readout, scaling: Scaling) -> list[Array]:
+        """What ``readout`` gives at every row of every trajectory, with ``scaling`` undone."""
+        results = [np.empty((len(values), len(scaling.scale))) for values in self._trajectories]
+        for batch, rows, features in self.records(list(map(len, results)), "features"):
+            block: Array = np.empty((len(features) * len(batch), len(scaling.scale)))
+            readout.read(features.reshape(len(block), -1), block)
+            block = scaling.undo(block).reshape(len(features), len(batch), -1)
+            for run, number in enumerate(batch):
+                results[number][rows] = block[:, run]
+        return results
+
+    def pairs(
+        self, stops: Sequence[int], labels: Sequence[Array] | None = None
+    ) -> Iterator[tuple[Array, Array]]:
+        """Yield rows of features beside the same rows of ``labels``.
+
+        By default the labels are the scaled, noise-free samples that come next.
+        """
         held: list[tuple[Array, Array]] = []
         n_held = 0
-        for batch, rows, features in self.features(stops):
-            targets = self._scaling.apply(self._samples(batch, rows.start + 1, rows.stop + 1))
+        for batch, rows, features in self.records(stops, "features"):
+            if labels is None:
+                following = slice(rows.start + 1, rows.stop + 1)
+                targets = self._scaling.apply(_gathered(self._trajectories, batch, following))
+            else:
+                targets = _gathered(labels, batch, rows)
             count = len(targets) * len(batch)
             held.append((features.reshape(count, -1), targets.reshape(count, -1)))
             n_held += count
@@ -71,27 +93,28 @@ class Listener:
         if held:
             yield _joined(held)
 
-    def _batches(self, stops: Sequence[int]) -> list[list[int]]:
-        return batches(list(zip(self._positions, stops, strict=True)))
+    def _batches(self, stops: Sequence[int], threads: int = 1) -> list[list[int]]:
+        return batches(list(zip(self._positions, stops, strict=True)), threads)
 
-    def _blocks(self, batch: list[int], stop: int, observed: bool) -> Iterator[tuple[slice, Array]]:
+    def _blocks(self, batch: list[int], stop: int, keep: Keep) -> Iterator[tuple[slice, Array]]:
         states = self.states[batch]
-        length = max(1, rows_per_block(self._kernel) // (len(batch) if observed else 1))
+        length = max(1, rows_per_block(self._kernel) // (len(batch) if keep else 1))
         for start in range(self._positions[batch[0]], stop, length):
             rows = slice(start, min(start + length, stop))
-            inputs = self._samples(batch, rows.start, rows.stop)
+            inputs = _gathered(self._trajectories, batch, rows)
             if self._noise is not None:
                 for run, number in enumerate(batch):
                     draws = self._streams[number].standard_normal(inputs[:, run].shape)
                     inputs[:, run] += self._noise.std * draws
             scaled = self._scaling.apply(inputs)
-            yield rows, drive(self._kernel, states, scaled, "features" if observed else None)
+            yield rows, drive(self._kernel, states, scaled, keep)
         self.states[batch] = states
         for number in batch:
             self._positions[number] = stop
 
-    def _samples(self, batch: list[int], start: int, stop: int) -> Array:
-        return np.stack([self._trajectories[number][start:stop] for number in batch], axis=1)
+
+def _gathered(trajectories: Sequence[Array], batch: list[int], rows: slice) -> Array:
+    return np.stack([trajectories[number][rows] for number in batch], axis=1)
 
 
 def _joined(blocks: list[tuple[Array, Array]]) -> tuple[Array, Array]:

@@ -25,6 +25,25 @@ _WORST = 100.0
 _ACCURATE = -4.0
 
 
+def candidate_penalties(fitted: Factorization) -> list[float]:
+    """Powers of ten, from one that flattens the readout down to the features' rounding."""
+    top = int(np.log10(fitted.energy() or 1.0))
+    return [float(f"1e{top - below}") for below in np.r_[0:6, 6:31:2]]
+
+
+def held_out_splits(stops: Sequence[int], washout: int) -> list[int]:
+    """The row of each trajectory at which the held-out part begins."""
+    pairs = np.subtract(stops, washout)
+    if pairs.sum() < MIN_PAIRS:
+        raise ValueError(
+            f'ridge="auto" needs {MIN_PAIRS} pairs of samples after the washout of {washout}, but '
+            f"there are {pairs.sum()}. Give more data, or a number for ridge."
+        )
+    n_held = min(int(HELD_OUT_SHARE * pairs.sum()), MAX_HELD_OUT)
+    held = np.clip(np.cumsum(pairs) - (pairs.sum() - n_held), 0, pairs)
+    return (washout + pairs - held).tolist()
+
+
 class Holdout:
     """The last rows of the training data, and starts within them from which to forecast."""
 
@@ -38,18 +57,10 @@ class Holdout:
     ):
         self._kernel, self._scaling, self._statistics = kernel, scaling, statistics
         self._bounds = Bounds.around(statistics, scaling)
-        pairs = np.array([len(trajectory) - 1 - washout for trajectory in trajectories])
-        if pairs.sum() < MIN_PAIRS:
-            raise ValueError(
-                f'ridge="auto" needs {MIN_PAIRS + 1} samples after the washout of {washout}, but '
-                f"there are {pairs.sum() + 1}. Give more data, or a number for ridge."
-            )
-        n_held = min(int(HELD_OUT_SHARE * pairs.sum()), MAX_HELD_OUT)
-        held = np.clip(np.cumsum(pairs) - (pairs.sum() - n_held), 0, pairs)
-        #: The row of each trajectory at which the held-out part begins.
-        self.splits = (washout + pairs - held).tolist()
-
-        self._horizon = horizon = int(np.clip(held.max() // 2, 1, MAX_HORIZON))
+        stops = [len(trajectory) - 1 for trajectory in trajectories]
+        self.splits = held_out_splits(stops, washout)
+        longest = max(np.subtract(stops, self.splits))
+        self._horizon = horizon = int(np.clip(longest // 2, 1, MAX_HORIZON))
         possible = [
             (trajectory, end)
             for trajectory, split in zip(trajectories, self.splits, strict=True)
@@ -63,9 +74,8 @@ class Holdout:
         self._truth = scaling.apply(np.array([data[end : end + horizon] for data, end in starts]))
 
     def losses(self, fitted: Factorization) -> pd.Series:
-        """The loss of each penalty, from one that flattens the readout down to rounding level."""
-        top = int(np.log10(fitted.energy() or 1.0))
-        penalties = [float(f"1e{top - below}") for below in np.r_[0:6, 6:31:2]]
+        """The loss of each candidate penalty."""
+        penalties = candidate_penalties(fitted)
         values = [self._loss(readout) for readout in fitted.path(penalties)]
         return pd.Series(values, pd.Index(penalties, name="ridge"), name="loss")
 

@@ -1,5 +1,6 @@
 """How long a reservoir takes to forget its initial state."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,14 @@ class Forgetting(NamedTuple):
     entirely: int
 
 
+def gaps_between(kernel: Kernel, states: Array, inputs: Array) -> Iterator[Array]:
+    """Drive two ``states`` with the same inputs; yield their largest difference, by stretches."""
+    for start in range(0, len(inputs), _STRETCH):
+        both = np.repeat(inputs[start : start + _STRETCH, None], 2, axis=1)
+        record = drive(kernel, states, both, keep="states")
+        yield np.abs(record[:, 1] - record[:, 0]).max(axis=1)
+
+
 def measure_forgetting(kernel: Kernel, inputs: Array) -> Forgetting:
     """Drive two copies with the same ``inputs`` until they meet, or the inputs run out."""
     if not len(inputs):
@@ -36,10 +45,8 @@ def measure_forgetting(kernel: Kernel, inputs: Array) -> Forgetting:
     drive(kernel, states[1:], inputs[-_STRETCH:, None])
     initial_gap = np.abs(states[1] - states[0]).max() or 1.0
     gaps = [1.0]
-    for start in range(0, len(inputs), _STRETCH):
-        both = np.repeat(inputs[start : start + _STRETCH, None], 2, axis=1)
-        record = drive(kernel, states, both, keep="states")
-        gaps.extend(np.abs(record[:, 1] - record[:, 0]).max(axis=1) / initial_gap)
+    for stretch in gaps_between(kernel, states, inputs):
+        gaps.extend(stretch / initial_gap)
         if gaps[-1] <= _ENTIRELY:
             break
     remaining = np.array(gaps)

@@ -6,9 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from rcwidgets._compile import N_THREADS, compiled, kernel_loop
+from rcwidgets._compile import compiled, kernel_loop
 from rcwidgets._validation import Array
 from rcwidgets.reservoirs.kernel import Kernel
+
+Keep = Literal["states", "features"] | None
 
 # Enough runs for a dense product to be efficient, few enough for their states to stay in cache.
 MAX_RUNS = 128
@@ -22,7 +24,7 @@ def drive(
     kernel: Kernel,
     states: Array,
     inputs: Array,
-    keep: Literal["states", "features"] | None = None,
+    keep: Keep = None,
 ) -> Array:
     """Advance ``states`` in place through ``(time, runs, channels)`` inputs.
 
@@ -64,12 +66,12 @@ def rows_per_block(kernel: Kernel) -> int:
     return min(max(2**19 // kernel.n_features, kernel.n_features // 2), 2048)
 
 
-def batches(keys: Sequence[Hashable]) -> list[list[int]]:
-    """Positions of equal keys, which can advance together, cut to give every core a share."""
+def batches(keys: Sequence[Hashable], threads: int = 1) -> list[list[int]]:
+    """Positions of equal keys, which can advance together, cut to give each thread a share."""
     groups = defaultdict(list)
     for position, key in enumerate(keys):
         groups[key].append(position)
-    size = min(MAX_RUNS, -(-len(keys) // N_THREADS))
+    size = min(MAX_RUNS, -(-len(keys) // threads))
     return [
         group[first : first + size]
         for group in groups.values()

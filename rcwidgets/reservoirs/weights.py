@@ -39,6 +39,8 @@ class SparseMatrix(NamedTuple):
 class DenseMatrix(NamedTuple):
     values: Array
 
+    uses_blas = True  # type: ignore[misc]
+
     @kernel_method
     def multiply(self, vectors: Array, out: Array) -> None:
         _dense_product(self.values, vectors, out)

@@ -11,6 +11,14 @@ from rcwidgets._series import as_numbers, check_finite
 from rcwidgets._validation import Array, check_integer, check_number, check_seed, check_size
 
 
+class _SteppingFlow:
+    def __init__(self, system: "System"):
+        self._system = system
+
+    def move(self, states: Array, out: Array) -> None:
+        out[:] = self._system.step(states)
+
+
 class System(BaseEstimator, ABC):
     """A dynamical system sampled every ``dt`` time units."""
 
@@ -72,6 +80,14 @@ class System(BaseEstimator, ABC):
                 f"{self!r} blew up by step {step}. Check its parameters and initial state."
             )
         return list(paths) if several else paths[0]
+
+    def flow(self) -> Any:
+        """`step` as a kernel, whose ``move(states, out)`` advances ``(runs, state)`` arrays."""
+        return _SteppingFlow(self)
+
+    def full_states(self, n_steps: int, random_state: int | None = 0) -> Array:
+        """A trajectory of the states that `step` advances exactly."""
+        return self.simulate(n_steps, random_state)
 
     def _states(self, states: ArrayLike, name: str) -> Array:
         values = as_numbers(np.atleast_1d(states), name)

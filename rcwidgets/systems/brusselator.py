@@ -30,7 +30,7 @@ class Brusselator(ODESystem):
     settling_time = 200.0
     max_substep = 0.01
 
-    def __init__(self, dt: float = 0.2, a: float = 1.0, b: float = 2.1):
+    def __init__(self, dt: float = 0.2, *, a: float = 1.0, b: float = 2.1):
         self.dt = dt
         self.a = a
         self.b = b

@@ -34,7 +34,7 @@ class Lorenz(ODESystem):
     LYAPUNOV_EXPONENT = 0.906
 
     def __init__(
-        self, dt: float = 0.02, sigma: float = 10.0, rho: float = 28.0, beta: float = 8 / 3
+        self, dt: float = 0.02, *, sigma: float = 10.0, rho: float = 28.0, beta: float = 8 / 3
     ):
         self.dt = dt
         self.sigma = sigma

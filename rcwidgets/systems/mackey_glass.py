@@ -1,6 +1,7 @@
 """The Mackey-Glass delay equation."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ class MackeyGlass(System):
     def __init__(
         self,
         tau: float = 17.0,
+        *,
         dt: float = 1.0,
         beta: float = 0.2,
         gamma: float = 0.1,
@@ -59,24 +61,28 @@ class MackeyGlass(System):
         recent = as_numbers(np.atleast_1d(state), "state")
         dt = check_number("dt", self.dt, 0, above=True)
         rows = recent.reshape(-1, recent.shape[-1])
-        ages = self._ages()
-        past = np.repeat(rows[:, -1:], len(ages), axis=1)
-        if rows.shape[1] > 1:
-            known = ages < dt * (rows.shape[1] - 1)
-            past[:, known] = CubicSpline(dt * np.arange(rows.shape[1]), rows, axis=1)(ages[known])
+        past = rows @ _interpolation(rows.shape[1], dt, self.tau, self._n_points())
         newest = self._continue(past, dt, 1).reshape(*recent.shape[:-1], 1)
         return np.concatenate([newest, recent[..., :-1]], axis=-1)
 
+    def full_states(self, n_steps: int, random_state: int | None = 0) -> Array:
+        """Delay vectors that span τ, with two samples to spare for interpolation."""
+        length = (
+            math.ceil(check_number("tau", self.tau, 0) / check_number("dt", self.dt, 0, above=True))
+            + 3
+        )
+        x = self.simulate(n_steps + length - 1, random_state)[:, 0]
+        return np.lib.stride_tricks.sliding_window_view(x, length)[:, ::-1].copy()
+
     def _integrate(self, starts: Array, transient: float, n_steps: int) -> Array:
-        past = np.repeat(starts, len(self._ages()), axis=1)
+        past = np.repeat(starts, self._n_points(), axis=1)
         return self._continue(past, transient, n_steps)[..., None]
 
-    def _ages(self) -> Array:
+    def _n_points(self) -> int:
         """Half-substeps from τ ago until now. Substeps divide τ, so the kinks fall between them."""
-        tau = check_number("tau", self.tau, 0, above=True)
-        n_points = 2 * math.ceil(tau / _MAX_SUBSTEP) + 1
-        check_size(f"tau={tau:g}", n_points)
-        return np.linspace(tau, 0, n_points)
+        n_points = 2 * math.ceil(check_number("tau", self.tau, 0, above=True) / _MAX_SUBSTEP) + 1
+        check_size(f"tau={self.tau:g}", n_points)
+        return n_points
 
     def _continue(self, past: Array, first_time: float, n_samples: int) -> Array:
         exponent = check_number("exponent", self.exponent, 0)
@@ -91,6 +97,16 @@ class MackeyGlass(System):
         for history, out in zip(past, samples, strict=True):
             _fill(rates, history, h, first_time, float(self.dt), out)
         return samples
+
+
+@lru_cache(maxsize=8)
+def _interpolation(n_samples: int, dt: float, tau: float, n_points: int) -> Array:
+    """The matrix that takes a delay vector to its cubic spline's values over the last τ."""
+    ages = np.minimum(np.linspace(tau, 0, n_points), dt * (n_samples - 1))
+    if n_samples == 1:
+        return np.ones((1, n_points))
+    check_size(f"A delay vector of {n_samples} samples", 4 * n_samples**2)
+    return CubicSpline(dt * np.arange(n_samples), np.eye(n_samples), axis=1)(ages)
 
 
 @compiled

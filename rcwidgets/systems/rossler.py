@@ -31,7 +31,7 @@ class Rossler(ODESystem):
     settling_time = 300.0
     max_substep = 0.01
 
-    def __init__(self, dt: float = 0.1, a: float = 0.2, b: float = 0.2, c: float = 5.7):
+    def __init__(self, dt: float = 0.1, *, a: float = 0.2, b: float = 0.2, c: float = 5.7):
         self.dt = dt
         self.a = a
         self.b = b

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import bokeh.settings
+from bokeh.core.validation import check_integrity
 from bokeh.document import Document
 from bokeh.embed.util import standalone_docs_json_and_render_items
 from bokeh.models import ColumnDataSource, Plot
@@ -37,6 +38,8 @@ def build_scene(plot: Callable[..., Any], frame: Frame, description: str) -> dic
         for legend in panel.select(Legend):
             legend.visible = False
         document.add_root(panel)
+    if errors := check_integrity(document.models).error:
+        raise ValueError(f"plot is faulty: {errors[0].text} {errors[0].extra}")
     documents, _ = standalone_docs_json_and_render_items([document])
     html = (
         '<div class="rcw-progress" role="progressbar" aria-label="Computing" hidden><i></i></div>'

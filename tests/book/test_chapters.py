@@ -45,7 +45,8 @@ def test_every_parameter_is_used_and_never_overwritten(path):
 def test_papermill_with_another_seed_gives_other_results(path):
     result = papermill.execute_notebook(path, None, {"seed": 7}, progress_bar=False)
     assert printed(result)
-    assert printed(result) != printed(nbformat.read(path, 4))
+    # The landing page's seed reaches only its figure.
+    assert path.stem == "index" or printed(result) != printed(nbformat.read(path, 4))
 
 
 @pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p.stem != "index"], ids=lambda p: p.stem)

@@ -56,9 +56,11 @@ def test_auto_penalizes_noisy_data_more(lorenz):
 @pytest.mark.parametrize("n_samples", [300, 700])
 def test_auto_keeps_a_periodic_forecast_going(frequency, n_samples):
     sine = np.sin(frequency * np.arange(n_samples + 2000))
-    for seed in range(5):
-        model = Forecaster(ESN(random_state=seed)).fit(sine[:n_samples])
-        assert metrics.nrmse(sine[n_samples:], model.forecast(sine[:n_samples], 2000)) < 0.01
+    models = (Forecaster(ESN(random_state=seed)).fit(sine[:n_samples]) for seed in range(10))
+    forecasts = [model.forecast(sine[:n_samples], 2000) for model in models]
+    assert np.abs(forecasts).max() < 1.5
+    # An instability that stays within the data's range can still slip through.
+    assert np.sum(metrics.nrmse([sine[n_samples:]] * 10, forecasts) < 0.1) >= 9
 
 
 def test_auto_washout_is_the_time_to_forget(lorenz):

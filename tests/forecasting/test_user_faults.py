@@ -52,6 +52,8 @@ def test_no_state_leaks_between_calls(model, wave):
 def test_a_run_in_chunks_equals_the_whole_run(model, wave):
     state = model.fit(wave).synchronize(wave[697:], state=model.synchronize(wave[:697]))
     np.testing.assert_array_equal(state, model.synchronize(wave))
+    continued = model.predict(wave[600:], state=model.synchronize(wave[:600]))
+    np.testing.assert_allclose(continued, model.predict(wave)[600:], atol=1e-12)
     first = model.rollout(state, 7)
     rest = model.rollout(model.synchronize(first, state=state), 8)
     np.testing.assert_allclose(np.r_[first, rest], model.rollout(state, 15), atol=1e-9)

@@ -90,6 +90,16 @@ def test_a_malformed_result_is_explained(compute, message):
         Explorer(compute, empty_plot, [Slider("a", 0, 3)]).frame(a=1)
 
 
+def test_a_misspelt_column_raises():
+    def plot(sources):
+        figure = panel("", "x", "y")
+        figure.line("x", "yy", source=sources["line"])
+        return figure
+
+    with pytest.raises(ValueError, match="yy"):
+        Explorer(lambda a: {"line": {"x": [a], "y": [a]}}, plot, [Slider("a", 0, 3)])
+
+
 def test_a_misspelt_control_raises(make_explorer):
     with pytest.raises(ValueError, match="No control is named 'slop'"):
         make_explorer(presets={"Oops": {"slop": 2}})

@@ -24,7 +24,7 @@ function followPageColour(element, document_) {
     const ink = getComputedStyle(element).color;
     if (!ink) return;
     for (const model of document_.all_models) {
-      for (const name of ["axis_label_text_color", "major_label_text_color"]) {
+      for (const name of ["axis_label_text_color", "major_label_text_color", "title_text_color"]) {
         if (name in model.properties) model[name] = ink;
       }
     }

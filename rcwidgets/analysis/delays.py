@@ -1,0 +1,117 @@
+"""Delay embedding, and estimates of its lag and dimension."""
+
+from typing import Any
+
+import numpy as np
+from scipy.stats import entropy
+
+from rcwidgets._series import read_trajectory
+from rcwidgets._validation import Array, check_integer, check_number, check_size
+from rcwidgets.analysis.neighbours import nearest_others
+
+_BINS = 16
+# Kennel, Brown and Abarbanel's two tests of a neighbour.
+_STRETCH, _SPREAD = 15.0, 2.0
+
+
+def delay_embed(series: Any, dimension: int, lag: int = 1) -> Array:
+    """Rows (u[t], u[t − lag], ..., u[t − (dimension − 1)·lag]), from t = (dimension − 1)·lag on.
+
+    >>> delay_embed([0, 1, 2, 3, 4], dimension=2, lag=3).tolist()
+    [[3.0, 0.0], [4.0, 1.0]]
+    """
+    values = read_trajectory(series, "series").values
+    span = (check_integer("dimension", dimension, 1) - 1) * check_integer("lag", lag, 1)
+    if len(values) <= span:
+        raise ValueError(
+            f"dimension={dimension} and lag={lag} span {span + 1} samples, of {len(values)}."
+        )
+    check_size(f"dimension={dimension}", values.size * dimension)
+    return np.hstack([values[span - back : len(values) - back] for back in range(0, span + 1, lag)])
+
+
+def mutual_information(series: Any, max_lag: int) -> Array:
+    """Bits that a sample tells about the one a lag later, for lags 0 to ``max_lag``.
+
+    The estimate counts pairs in 16 × 16 equal bins.
+    """
+    x = _signal(series)
+    if len(x) <= 2 * check_integer("max_lag", max_lag, 1):
+        raise ValueError(
+            f"max_lag={max_lag} needs over {2 * max_lag} samples; series has {len(x)}."
+        )
+    bins = np.minimum((_BINS * (x - x.min()) / np.ptp(x)).astype(int), _BINS - 1)
+    bits = []
+    for lag in range(max_lag + 1):
+        joint = np.bincount(_BINS * bins[lag:] + bins[: len(x) - lag], minlength=_BINS**2)
+        table = joint.reshape(_BINS, _BINS)
+        bits.append(entropy(table.sum(axis=0)) + entropy(table.sum(axis=1)) - entropy(joint))
+    return np.array(bits) / np.log(2)
+
+
+def estimate_lag(series: Any, max_lag: int = 100) -> int:
+    """The first clear minimum of `mutual_information`.
+
+    Binning makes the curve rough, so a minimum must not be undercut by half its lag again. If the
+    information is already gone, or only ever falls, this is the lag at which it is nearly all lost.
+
+    >>> from rcwidgets import systems
+    >>> estimate_lag(systems.Lorenz(dt=0.02).simulate(20_000)[:, 0])
+    10
+    """
+    x = _signal(series)
+    bits = mutual_information(x, min(check_integer("max_lag", max_lag, 2), (len(x) - 1) // 2))
+    for lag in range(1, len(bits) - 1):
+        if bits[lag] < 0.05 * bits[0] or bits[lag] <= bits[lag : 3 * lag // 2 + 2].min():
+            return lag
+    raise ValueError(f"The information is still falling at lag {len(bits) - 1}. Raise max_lag.")
+
+
+def false_neighbour_curve(series: Any, lag: int, max_dimension: int = 8) -> Array:
+    """The share of nearest neighbours that one more delay pulls apart, for dimensions 1 and up.
+
+    It needs only the signal. A pair is false if the new coordinate separates it by 15 times its
+    distance, or leaves it two standard deviations apart.
+    """
+    x = _signal(series)
+    vectors = delay_embed(x / x.std(), check_integer("max_dimension", max_dimension, 1) + 1, lag)
+    # The added coordinate is the newest: the test is whether the others determine what comes next.
+    shares = []
+    for dimension in range(1, max_dimension + 1):
+        distances, found = nearest_others(vectors[:, 1 : dimension + 1], exclusion=min(lag, 10))
+        added = np.abs(vectors[found, 0] - vectors[:, 0])
+        stretched = added > _STRETCH * distances + 1e-9  # exact repeats differ by rounding alone
+        shares.append(np.mean(stretched | (np.hypot(added, distances) > _SPREAD)))
+    return np.array(shares)
+
+
+def estimate_dimension(
+    series: Any, lag: int | None = None, max_dimension: int = 8, tolerance: float = 0.01
+) -> int:
+    """The least dimension at which `false_neighbour_curve` is within ``tolerance``.
+
+    ``lag`` is estimated if None. Noise has no such dimension, which raises an error.
+
+    >>> from rcwidgets import systems
+    >>> estimate_dimension(systems.Lorenz().simulate(10_000)[:, 0])
+    3
+    """
+    tolerance = check_number("tolerance", tolerance, 0, 1)
+    shares = false_neighbour_curve(
+        series, estimate_lag(series) if lag is None else lag, max_dimension
+    )
+    if shares.min() > tolerance:
+        raise ValueError(
+            f"At least {shares.min():.1%} of neighbours are false in every dimension up to "
+            f"{max_dimension}. The series may be noisy or short; try a larger tolerance."
+        )
+    return int(np.argmax(shares <= tolerance)) + 1
+
+
+def _signal(series: Any) -> Array:
+    values = read_trajectory(series, "series").values
+    if values.shape[1] != 1:
+        raise ValueError(f"series must have one channel, not {values.shape[1]}.")
+    if not np.ptp(values):
+        raise ValueError("series is constant, so it has nothing to embed.")
+    return values[:, 0]

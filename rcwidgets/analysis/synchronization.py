@@ -1,0 +1,76 @@
+"""Whether a driven reservoir synchronizes with its input."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rcwidgets._scaling import Scaling
+from rcwidgets._validation import Array, check_integer, check_seed
+from rcwidgets.analysis._driven import driven
+from rcwidgets.forecasting.washout import gaps_between
+from rcwidgets.reservoirs import ESN
+from rcwidgets.systems.ode import ODESystem
+
+
+def two_copy_gap(reservoir: Any, inputs: Any, random_state: int | None = 0) -> Array:
+    """The largest difference between two copies' states after each input.
+
+    This is the auxiliary system test: the copies start at random in (−1, 1) and hear the same
+    ``inputs``, so a gap that vanishes shows generalized synchronization. ``reservoir`` may be a
+    fitted forecaster, whose scaling then applies.
+
+    >>> bool(two_copy_gap(ESN(50), np.sin(np.arange(200)))[-1] < 1e-12)
+    True
+    """
+    kernel, values = driven(reservoir, inputs)
+    rng = np.random.default_rng(check_seed(random_state))
+    states = rng.uniform(-1, 1, (2, len(kernel.initial_state())))
+    return np.concatenate(list(gaps_between(kernel, states, values)))
+
+
+class Contraction(NamedTuple):
+    """The two sides of the condition L < min(1, 1/‖Tφ⁻¹‖).
+
+    L, the most that a reservoir step can stretch a gap, lies between ``at_least`` and ``at_most``.
+    """
+
+    at_least: float
+    at_most: float
+    limit: float
+
+    @property
+    def holds(self) -> bool:
+        """Whether the bounds prove the condition. It surely fails if ``at_least >= limit``."""
+        return self.at_most < self.limit
+
+
+def contraction_condition(
+    esn: ESN, system: ODESystem, n_steps: int = 5000, random_state: int | None = 0
+) -> Contraction:
+    """Grigoryeva et al.'s sufficient condition (8) for a differentiable synchronization map.
+
+    The reservoir must contract faster than the system's step φ ever does. ‖Tφ⁻¹‖ is maximized over
+    ``n_steps`` points of the attractor, in the system's own coordinates. L is bounded below by
+    ‖(1 − α)I + αA‖₂, which unsaturated units attain, and above by 1 − α + α‖A‖₂.
+
+    >>> from rcwidgets.systems import Lorenz
+    >>> contraction_condition(ESN(50, spectral_radius=0.1, leak_rate=1.0), Lorenz()).holds
+    True
+    """
+    if not (isinstance(esn, ESN) and isinstance(system, ODESystem)):
+        raise TypeError(
+            "The condition is computed for an ESN and an ordinary differential equation."
+        )
+    kernel = esn.build(Scaling.identity(1))
+    leak, matrix = kernel.leak_rate, kernel.recurrent.toarray()
+    linearized = (1 - leak) * np.eye(len(matrix)) + leak * matrix
+
+    points = system.simulate(check_integer("n_steps", n_steps, 1), random_state)[:, None]
+    size = 1e-6 * (np.abs(points).max() or 1.0)
+    nudges = size * np.eye(points.shape[-1])
+    jacobians = (system.step(points + nudges) - system.step(points - nudges)) / (2 * size)
+    return Contraction(
+        at_least=max(float(np.linalg.norm(linearized, 2)), 1 - leak),
+        at_most=1 - leak + leak * float(np.linalg.norm(matrix, 2)),
+        limit=min(1.0, float(np.linalg.svdvals(jacobians).min())),
+    )
