@@ -2,7 +2,7 @@
 
 The model sees x alone, and is trained on 200 trajectories of 100 samples. A score is the median
 number of valid steps over 100 unseen trajectories. The table gives the median, and the range, of
-that over 7 seeds.
+that over 21 seeds: the model itself varies too much with its seed for a few to do.
 """
 
 import time
@@ -14,7 +14,7 @@ import numpy as np
 from rcwidgets import ESN, DivergenceWarning, Forecaster, StartingMap, metrics, systems
 from rcwidgets.coldstart import LocalPolynomial, diffusion_harmonics, pca_network
 
-SEEDS, WINDOW, ORIGIN, HORIZON = range(7), 7, 50, 600
+SEEDS, WINDOW, ORIGIN, HORIZON = range(21), 7, 50, 600
 NOISES = (0, 0.001, 0.01)
 REGRESSORS = {
     "Default map": None,

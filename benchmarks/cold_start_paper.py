@@ -100,26 +100,23 @@ def robustness():
     model = Forecaster(esn, washout=500, standardize=False, readout=NeuralNetwork(**network))
     model.fit(training)
     start = StartingMap(7, pca_network(100, **network), washout=500).fit(training, model)
-    states, truths = np.array(start.state(list(tests[:, :7]))), list(tests[:, 7:])
+    states, truths = np.array(start.state(list(tests[:, :7]))), tests[:, 7:]
 
     rng, variances = np.random.default_rng(0), np.linspace(0, 0.03, 1000)
     print(f"\nSection 4.1, 900 units. The data's variance is {training.var():.2g}.")
-    print("| Perturbation | MSE at 0 | MSE at 0.03 | Slope | R² | Diverged |\n|---|" + "--:|" * 5)
-    for name, low in [("U(0, √12·σ), as in the paper", 0.0), ("The same, centred", -0.5)]:
-        errors = np.array(
-            [
-                metrics.mse(truths, list(model.rollout(states + nudges, 100)))
-                for variance in variances
-                for nudges in [np.sqrt(12 * variance) * rng.uniform(low, low + 1, states.shape)]
-            ]
-        )
-        finite = np.isfinite(errors)
-        means = errors.mean(axis=1, where=finite)
-        slope, fit = np.polyfit(variances, means, 1)[0], np.corrcoef(variances, means)[0, 1] ** 2
-        ends = f"{means[0]:.2g} | {means[-10:].mean():.2g}"
-        print(
-            f"| {name} | {ends} | {slope:.2g} | {fit:.2f} | {1 - finite.mean():.0%} |", flush=True
-        )
+    print("| Perturbation | Steps | MSE at 0 | MSE at 0.03 | Slope | R² |\n|---|" + "--:|" * 5)
+    for name, low in [("As in the paper", 0.0), ("Centred", -0.5)]:
+        draws = rng.uniform(low, low + 1, (len(variances), *states.shape))
+        starts = states + np.sqrt(12 * variances)[:, None, None] * draws
+        forecasts = model.rollout(np.concatenate(starts), 100).reshape(len(variances), -1, 100)
+        for steps in (1, 10, 100):
+            means = np.square(forecasts - truths)[..., :steps].mean(axis=(1, 2))
+            slope, fit = (
+                np.polyfit(variances, means, 1)[0],
+                np.corrcoef(variances, means)[0, 1] ** 2,
+            )
+            ends = f"{means[0]:.2g} | {means[-10:].mean():.2g}"
+            print(f"| {name} | {steps} | {ends} | {slope:.2g} | {fit:.2f} |", flush=True)
     print(f"It took {time.perf_counter() - began:.0f} s.")
 
 

@@ -37,7 +37,7 @@ class GeometricHarmonics(Regressor):
 
     def __init__(
         self,
-        n_harmonics: int = 200,
+        n_harmonics: int = 500,
         scale: float = 0.05,
         n_landmarks: int = 1500,
         random_state: int | None = 0,

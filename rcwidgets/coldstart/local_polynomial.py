@@ -14,9 +14,10 @@ MAX_AXES = 12
 CURVED_AXES = 4
 _MAX_SHEET_AXES = 6
 _SHEET_WIDTHS = 3.0
+_THICKNESSES = 4.0
 # Axis i is scaled by 1/√(λᵢ + floor·λ₁). A low floor magnifies the faint axes that tell nearby
 # folds of an attractor apart, and with them any noise; so each query gets the floor it can afford.
-_FLOORS = np.array([3e-4, 1e-2, 1.0])
+_FLOORS = np.array([3e-5, 1e-2, 1.0])
 _FLOOR_PER_NOISE = 1000.0
 _JITTER = 1e-9
 
@@ -51,7 +52,7 @@ class LocalPolynomial(Regressor):
     _rows_at_once = 64
 
     def __init__(
-        self, degree: int = 2, n_neighbors: int = 50, noise: float | Literal["auto"] = "auto"
+        self, degree: int = 2, n_neighbors: int = 40, noise: float | Literal["auto"] = "auto"
     ):
         self.degree = degree
         self.n_neighbors = n_neighbors
@@ -103,11 +104,14 @@ class LocalPolynomial(Regressor):
         centres = weights[:, None] @ self.points_[found]
         spread = np.sqrt(weights)[..., None] * (self.points_[found] - centres)
         _, widths, directions = np.linalg.svd(spread, full_matrices=False)
+        # Curvature lifts the neighbours off the flat sheet too. That much of an offset is no noise.
+        thickness = np.square(widths[:, n_along:]).sum(axis=1)
         widths, directions = widths[:, None, :n_along], directions[:, :n_along]
         offsets = queries[:, None] - centres
         # The sheet ends a few widths out. In a direction where it is thin, that is at once.
         along = np.clip(offsets @ directions.mT, -_SHEET_WIDTHS * widths, _SHEET_WIDTHS * widths)
-        return np.square(offsets - along @ directions).sum(axis=(1, 2)) / max(n_axes - n_along, 1)
+        squares = np.square(offsets - along @ directions).sum(axis=(1, 2))
+        return np.maximum(squares - _THICKNESSES * thickness, 0) / max(n_axes - n_along, 1)
 
     def _evaluate(self, queries: Array, variances: Array, level: int) -> Array:
         found, weights, reach = self._neighbours(queries, level)

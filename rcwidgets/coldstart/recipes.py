@@ -13,7 +13,7 @@ from rcwidgets.readouts.neural import NeuralNetwork
 
 
 def diffusion_harmonics(
-    modes: Sequence[int] | Literal["auto"] = "auto", scale: float = 4.0, n_harmonics: int = 200
+    modes: Sequence[int] | Literal["auto"] = "auto", scale: float = 4.0, n_harmonics: int = 500
 ) -> Pipeline:
     """`DiffusionMaps` finds coordinates for the windows; `GeometricHarmonics` regresses on them."""
     steps = [DiffusionMaps(modes, scale), GeometricHarmonics(n_harmonics)]

@@ -16,7 +16,9 @@ def import_keras() -> Any:
         if not (backend and find_spec(backend)):
             backend = "jax"
         if not (find_spec("keras") and find_spec(backend)):
-            raise ImportError("Neural networks need Keras and JAX: pip install keras jax")
+            raise ImportError(
+                "Neural networks need Keras and JAX: install rcwidgets with its keras extra."
+            )
         os.environ["KERAS_BACKEND"] = backend
     return import_module("keras")
 

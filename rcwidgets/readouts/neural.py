@@ -22,7 +22,9 @@ class NetworkReadout(NamedTuple):
     biases: tuple[Array, ...]
     rectified: bool
 
-    uses_blas = True  # type: ignore[misc]
+    @property
+    def uses_blas(self) -> bool:
+        return True
 
     @kernel_method
     def read(self, features: Array, out: Array) -> None:

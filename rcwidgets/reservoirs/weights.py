@@ -39,7 +39,9 @@ class SparseMatrix(NamedTuple):
 class DenseMatrix(NamedTuple):
     values: Array
 
-    uses_blas = True  # type: ignore[misc]
+    @property
+    def uses_blas(self) -> bool:
+        return True
 
     @kernel_method
     def multiply(self, vectors: Array, out: Array) -> None:
