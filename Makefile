@@ -32,6 +32,8 @@ bench: $(READY)
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/sliders.py
+	$(BIN)/python benchmarks/cold_start.py
+	$(BIN)/python benchmarks/cold_start_paper.py
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

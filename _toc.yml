@@ -7,10 +7,19 @@ parts:
       - file: book/01-forecasting-chaos
       - file: book/02-echoes-and-forgetting
       - file: book/03-readout-and-closed-loop
+  - caption: Synchronization and cold starting
+    numbered: 1
+    chapters:
+      - file: book/04-delay-embedding
+      - file: book/05-generalized-synchronization
+      - file: book/06-cold-starting
+      - file: book/07-learning-the-starting-map
   - caption: Reference
     chapters:
       - file: docs/forecasting
       - file: docs/systems-and-metrics
+      - file: docs/cold-starting
+      - file: docs/analysis
       - file: docs/explorers
       - file: docs/performance
       - file: docs/development

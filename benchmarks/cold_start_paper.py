@@ -105,8 +105,9 @@ def robustness():
     rng, variances = np.random.default_rng(0), np.linspace(0, 0.03, 1000)
     print(f"\nSection 4.1, 900 units. The data's variance is {training.var():.2g}.")
     print("| Perturbation | Steps | MSE at 0 | MSE at 0.03 | Slope | R² |\n|---|" + "--:|" * 5)
-    for name, low in [("As in the paper", 0.0), ("Centred", -0.5)]:
-        draws = rng.uniform(low, low + 1, (len(variances), *states.shape))
+    # The paper draws one positive number for each start, which we add to every unit.
+    for name, low, width in [("The paper's", 0.0, 1), ("Centred, unit by unit", -0.5, 900)]:
+        draws = rng.uniform(low, low + 1, (len(variances), len(states), width))
         starts = states + np.sqrt(12 * variances)[:, None, None] * draws
         forecasts = model.rollout(np.concatenate(starts), 100).reshape(len(variances), -1, 100)
         for steps in (1, 10, 100):
