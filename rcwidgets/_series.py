@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rcwidgets._time_index import as_times, continuation, spacing
+from rcwidgets._time_index import as_times, check_same_step, continuation, spacing
 from rcwidgets._validation import Array
 
 
@@ -170,6 +170,7 @@ def _conformed(trajectory: Trajectory, name: str, expected: Layout) -> Trajector
             f"{name} has {trajectory.layout.n_channels} channel(s) where {expected.n_channels} "
             f"are expected. Time comes first: (time, {expected.n_channels})."
         )
+    check_same_step(trajectory.layout.step, expected.step, name)
     given, wanted = trajectory.layout.columns, expected.columns
     if given is None or wanted is None or given.equals(wanted):
         return trajectory

@@ -52,6 +52,23 @@ def spacing(index: pd.Index, name: str, expected: Any = None) -> Any:
     return step
 
 
+def check_same_step(step: Any, expected: Any, name: str) -> None:
+    """Refuse times sampled at another rate. Integer labels may be mere row numbers, and pass."""
+    if isinstance(step, float) and isinstance(expected, float):
+        same = abs(step - expected) <= _SPACING_TOLERANCE * expected
+    elif isinstance(step, pd.Timedelta) and isinstance(expected, pd.Timedelta):
+        same = step == expected
+    elif isinstance(step, pd.offsets.BaseOffset) and isinstance(expected, pd.offsets.BaseOffset):
+        # Offsets have many spellings, such as "W" and "7D", so compare the time that they span.
+        origin = pd.Timestamp("2000-01-03")
+        spans = [(origin + 21 * offset) - (origin + offset) for offset in (step, expected)]
+        same = abs(spans[0] / spans[1] - 1) <= _SPACING_TOLERANCE
+    else:
+        return
+    if not same:
+        raise ValueError(f"{name} has a time step of {step}, where {expected} is expected.")
+
+
 def continuation(index: pd.Index, step: Any, n_rows: int) -> pd.Index:
     """The ``n_rows`` labels that follow ``index``; row numbers if ``step`` is None."""
     if step is None:

@@ -34,6 +34,13 @@ def test_the_index_is_continued(model, wave, name):
     assert model.forecast(series, 3).index.name == index.name
 
 
+@pytest.mark.parametrize("name", ["business days", "month ends", "durations", "seconds"])
+def test_a_history_sampled_at_another_rate_is_refused(model, wave, name):
+    series = pd.Series(wave[:N], INDEXES[name])
+    with pytest.raises(ValueError, match="time step"):
+        model.fit(series).forecast(series.iloc[::5], 3)
+
+
 def test_columns_are_matched_by_name(model, lorenz):
     table = pd.DataFrame(lorenz[:500], columns=["x", "y", "z"])
     expected = model.fit(table).forecast(table, 5)

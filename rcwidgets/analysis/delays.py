@@ -90,22 +90,28 @@ def estimate_dimension(
 ) -> int:
     """The least dimension at which `false_neighbour_curve` is within ``tolerance``.
 
-    ``lag`` is estimated if None. Noise has no such dimension, which raises an error.
+    If ``lag`` is None it is estimated, and halved while no dimension serves. Noise has no such
+    dimension, which raises an error.
 
     >>> from rcwidgets import systems
     >>> estimate_dimension(systems.Lorenz().simulate(10_000)[:, 0])
     3
     """
     tolerance = check_number("tolerance", tolerance, 0, 1)
-    shares = false_neighbour_curve(
-        series, estimate_lag(series) if lag is None else lag, max_dimension
+    if lag is not None:
+        lags = [lag]
+    else:
+        # A map's samples can be unrelated long before their mutual information bottoms out.
+        longest = estimate_lag(series, max_lag=1000)
+        lags = [longest >> halvings for halvings in range(longest.bit_length())]
+    for each in lags:
+        embedded = false_neighbour_curve(series, each, max_dimension) <= tolerance
+        if embedded.any():
+            return int(embedded.argmax()) + 1
+    raise ValueError(
+        f"Over {tolerance:.1%} of neighbours are false in every dimension up to {max_dimension}, "
+        f"at lags {lags}. The series may be noisy or short; try a larger tolerance."
     )
-    if shares.min() > tolerance:
-        raise ValueError(
-            f"At least {shares.min():.1%} of neighbours are false in every dimension up to "
-            f"{max_dimension}. The series may be noisy or short; try a larger tolerance."
-        )
-    return int(np.argmax(shares <= tolerance)) + 1
 
 
 def _signal(series: Any) -> Array:

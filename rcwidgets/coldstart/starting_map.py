@@ -1,6 +1,7 @@
 """The map from a few recent samples to the state that a long washout would reach."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -98,7 +99,7 @@ class StartingMap(BaseEstimator):
             tolerance = max(MIN_TOLERANCE, 2 * float(gaps.max()))
         self.regressor_ = fitted_copy(regressor, windows, states)
         self.tree_, self.tolerance_, self.scaling_ = tree, tolerance, scaling
-        self.window_, self.layout_ = self.window, model.layout_
+        self.window_, self.model_ = self.window, copy(model)  # safe from a refit of the original
         return self
 
     def examples(self, trajectories: Any, model: Forecaster) -> tuple[Array, Array, Scaling]:
@@ -148,7 +149,7 @@ class StartingMap(BaseEstimator):
         histories gives a list of states. Raises `UnfamiliarHistoryError` where the map would guess.
         """
         check_fitted(self, "regressor_")
-        histories = read_trajectories(history, "history", self.layout_)
+        histories = read_trajectories(history, "history", self.model_.layout_)
         names = [name for _, name in named_items(history, "history")]
         for name, trajectory in zip(names, histories, strict=True):
             if len(trajectory.values) < self.window_:
@@ -165,6 +166,13 @@ class StartingMap(BaseEstimator):
                 "units and sampling, or train the map on data like it."
             )
         return like(history, list(np.reshape(self.regressor_.predict(windows), (len(windows), -1))))
+
+    def forecast(self, history: Any, n_steps: int) -> Any:
+        """Continue a short ``history``, in its own form, with the model as it was in `fit`."""
+        states = np.array(self.state(history), ndmin=2)
+        forecasts = self.model_.rollout(states, n_steps).reshape(len(states), n_steps, -1)
+        histories = read_trajectories(history, "history", self.model_.layout_)
+        return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])
 
     def _washout(self, data: list[Array], model: Forecaster) -> int:
         if not is_auto("washout", self.washout):

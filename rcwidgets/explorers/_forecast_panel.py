@@ -93,7 +93,7 @@ def forecast_panel(
 def add_truth_and_estimate(figure: Any, source: Any, column: str, label: str) -> None:
     line = partial(figure.line, "time", source=source)
     # Wide and pale under thin and strong, so that both show where they agree.
-    line("truth", color=theme.TRUTH, line_width=4, alpha=0.55, legend_label="truth")
+    line("truth", color=theme.TRUTH, line_width=4, alpha=0.68, legend_label="truth")
     line(column, color=theme.FORECAST, line_width=1.7, legend_label=label)
 
 

@@ -10,7 +10,7 @@ from rcwidgets.explorers import _lorenz
 from rcwidgets.explorers._scatter import attractor_panel, attractor_tables
 from rcwidgets.widgets import Choice, Explorer, Slider, panel, theme
 
-MAX_DIMENSION, MAX_LAG = 5, 41
+MAX_DIMENSION, MAX_LAG = 7, 31
 ROWS = slice(200, 2700)
 
 
@@ -59,5 +59,5 @@ def unfolding(seed: int = 0) -> Explorer:
             "distant state. For x they are everywhere in one dimension, few in two and almost gone "
             "in three. For z about half remain in every dimension."
         ),
-        presets={"One sample": {"dimension": 1}, "Blind spot": {"dimension": 5, "observable": "z"}},
+        presets={"One sample": {"dimension": 1}, "Blind spot": {"dimension": 7, "observable": "z"}},
     )

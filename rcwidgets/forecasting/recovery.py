@@ -45,11 +45,15 @@ class StateRecovery(BaseEstimator):
         """Learn from trajectories of what ``model`` sees, and of the full state, row for row."""
         model = copy(check_forecaster(model))  # refitting the original must not reach us
         ridge = None if is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0)
-        inputs = [t.values for t in read_trajectories(observed, "observed", model.layout_)]
+        seen = read_trajectories(observed, "observed", model.layout_)
+        inputs = [trajectory.values for trajectory in seen]
         targets = read_trajectories(full, "full")
         stops = list(map(len, inputs))
         if stops != (lengths := [len(target.values) for target in targets]):
             raise ValueError(f"observed has lengths {stops[:5]}, but full has {lengths[:5]}.")
+        for part, whole in zip(seen, targets, strict=True):
+            if not (part.index is None or whole.index is None or part.index.equals(whole.index)):
+                raise ValueError("observed and full must have the same index, row for row.")
         check_lengths(inputs, model.washout_, "observed")
         scaling = ChannelStatistics.of([target.values for target in targets]).standardizing()
         labels = [scaling.apply(target.values) for target in targets]

@@ -35,6 +35,13 @@ def test_dimensions_of_known_signals(wave, lorenz):
         analysis.estimate_dimension(NOISE[:2000])
 
 
+def test_dimension_of_the_henon_map():
+    x = [0.0, 0.0]
+    for _ in range(4000):
+        x.append(1 - 1.4 * x[-1] ** 2 + 0.3 * x[-2])
+    assert analysis.estimate_dimension(x[100:]) == 2
+
+
 def test_false_neighbours_match_a_brute_force_search(lorenz):
     truth, rows = lorenz[:800], np.arange(800)
     distances = cdist(truth[:, 1:], truth[:, 1:])

@@ -90,6 +90,17 @@ def test_units_and_forms_do_not_matter(lorenz):
     np.testing.assert_array_equal(start.state(lorenz[3900:4003]), start.state(history))
 
 
+def test_forecast_is_dated_and_survives_a_refit_of_the_model(wave):
+    series = pd.Series(wave, pd.date_range("2020-01-01", periods=len(wave)))
+    model = Forecaster(ESN(50)).fit(series[:600])
+    start = StartingMap(3).fit(series[:600], model)
+    expected = model.rollout(start.state(series[650:653]), 10)
+    model.set_params(reservoir__random_state=1).fit(series[:600])
+    forecast = start.forecast(series[650:653], 10)
+    np.testing.assert_array_equal(forecast, expected)
+    pd.testing.assert_series_equal(forecast, series[653:663], atol=1e-3)
+
+
 def test_short_and_unfamiliar_histories_are_refused(lorenz, small):
     x = lorenz[:2000, 0]
     start = StartingMap(7).fit(x, small)

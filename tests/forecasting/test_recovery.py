@@ -35,6 +35,9 @@ def test_the_hidden_state_is_forecast_with_its_dates_and_names():
     pd.testing.assert_frame_equal(recovery.forecast(seen, 20), forecast)
 
 
-def test_mismatched_lengths_are_refused(wave):
+def test_mismatched_rows_are_refused(wave):
+    series = pd.Series(wave)
+    with pytest.raises(ValueError, match="same index"):
+        StateRecovery().fit(series[:-5], series[5:], Forecaster(ESN(10)).fit(wave))
     with pytest.raises(ValueError, match=r"\[700\].*\[699\]"):
         StateRecovery().fit(wave, wave[1:], Forecaster(ESN(10)).fit(wave))
