@@ -96,7 +96,7 @@ def perturbation(seed: int = 0) -> Explorer:
         title="Spoiling the start on purpose",
         description=(
             "On log scales, forecast error against the variance of a random nudge to the start is "
-            "flat for tiny nudges, rises with slope one, and more slowly once the forecast is lost. "
+            "flat for tiny nudges, rises with slope one, then more slowly once all is lost. "
             "A longer horizon raises the whole curve."
         ),
         presets={"Harmless": {"variance": 1e-14}, "Ruinous": {"variance": 0.01}},
