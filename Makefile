@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# In a container the only user may be root, and Jupyter then refuses to start.
+AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 # Notebook kernels and Sphinx start "python" by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -12,7 +14,7 @@ book: $(READY)
 
 lab: $(READY)
 	@echo "Choose Run > Run All Cells in a chapter to start its figures."
-	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(LAB_OPTIONS)
+	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(AS_ROOT)
 
 test: lint book
 	$(BIN)/pytest

@@ -2,7 +2,7 @@
 
 The model sees x alone, and is trained on 200 trajectories of 100 samples. A score is the median
 number of valid steps over 100 unseen trajectories. The table gives the median, and the range, of
-that over 21 seeds: the model itself varies too much with its seed for a few to do.
+that over 21 seeds, since the model itself varies widely with its seed.
 """
 
 import time

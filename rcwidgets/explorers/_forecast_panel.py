@@ -73,7 +73,8 @@ def forecast_panel(
         fill_alpha=0,
         hatch_pattern="/",
         hatch_color=theme.FORECAST,
-        hatch_alpha=0.35,
+        hatch_alpha=0.2,
+        hatch_scale=24,
         **band,
     )
     figure.text(
