@@ -10,7 +10,7 @@ from rcwidgets._validation import Array, check_integer, check_number, check_size
 from rcwidgets.analysis.neighbours import nearest_others
 
 _BINS = 16
-# Kennel, Brown and Abarbanel's two tests of a neighbour.
+# The limits of the two tests in false_neighbour_curve.
 _STRETCH, _SPREAD = 15.0, 2.0
 
 
@@ -52,8 +52,8 @@ def mutual_information(series: Any, max_lag: int) -> Array:
 def estimate_lag(series: Any, max_lag: int = 100) -> int:
     """The first clear minimum of `mutual_information`.
 
-    Binning makes the curve rough, so a minimum must not be undercut by half its lag again. If the
-    information is already gone, or only ever falls, this is the lag at which it is nearly all lost.
+    Binning makes the curve rough, so a minimum must not be undercut by half its lag again. If 95%
+    of the information is gone before any minimum, this is the lag at which that happens.
 
     >>> from rcwidgets import systems
     >>> estimate_lag(systems.Lorenz(dt=0.02).simulate(20_000)[:, 0])

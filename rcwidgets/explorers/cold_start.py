@@ -16,15 +16,19 @@ from rcwidgets.explorers._forecast_panel import (
 from rcwidgets.widgets import Explorer, LogSlider
 
 HORIZON = 360
-STARTS = {"zero": "Started at zero", "mapped": "Started by the map"}
+# A map needs no more than this, and keeping to one long window keeps the slider quick.
+LONGEST_WINDOW = 12
+STARTS = {
+    "zero": "Started at zero",
+    "mapped": f"Started by the map, from up to {LONGEST_WINDOW} samples",
+}
 
 
 def experiment(history_length: int, noise: float, seed: int) -> dict[str, Any]:
     model, _, tests = setting("Lorenz", seed)
     errors = np.random.default_rng(seed).normal(0, noise * tests.std(), (len(tests), ORIGIN))
     histories = list((tests[:, :ORIGIN] + errors)[:, -history_length:])
-    # A map needs no more than this, and keeping to one long window keeps the slider quick.
-    start = starting_map("Lorenz", min(history_length, 12), seed)
+    start = starting_map("Lorenz", min(history_length, LONGEST_WINDOW), seed)
     states = model.synchronize(histories) + start.state(histories)
     forecasts = np.split(quietly(model.rollout, np.array(states), HORIZON), 2)
 
