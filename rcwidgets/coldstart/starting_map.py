@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from sklearn.base import BaseEstimator
 
 from rcwidgets._scaling import ChannelStatistics, Scaling
-from rcwidgets._series import like, named_items, read_trajectories
+from rcwidgets._series import Trajectory, like, named_items, read_trajectories
 from rcwidgets._validation import (
     Array,
     check_fitted,
@@ -22,7 +22,7 @@ from rcwidgets._validation import (
 from rcwidgets.coldstart.local_polynomial import LocalPolynomial
 from rcwidgets.forecasting.forecaster import Forecaster, check_forecaster
 from rcwidgets.forecasting.listening import Listener
-from rcwidgets.forecasting.washout import MAX_WASHOUT, measure_forgetting
+from rcwidgets.forecasting.washout import affordable_washout, measure_forgetting
 from rcwidgets.readouts.regressor import fitted_copy
 
 MIN_WINDOWS = 10
@@ -148,6 +148,16 @@ class StartingMap(BaseEstimator):
         ``model.rollout(state, n)`` then begins with the sample after ``history[-1]``. A list of
         histories gives a list of states. Raises `UnfamiliarHistoryError` where the map would guess.
         """
+        return like(history, list(self._start(history)[1]))
+
+    def forecast(self, history: Any, n_steps: int) -> Any:
+        """Continue a short ``history``, in its own form, with the model as it was in `fit`."""
+        histories, states = self._start(history)
+        forecasts = self.model_.rollout(states, n_steps).reshape(len(states), n_steps, -1)
+        return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])
+
+    def _start(self, history: Any) -> tuple[list[Trajectory], Array]:
+        """The checked histories, and a row of state for each."""
         check_fitted(self, "regressor_")
         histories = read_trajectories(history, "history", self.model_.layout_)
         names = [name for _, name in named_items(history, "history")]
@@ -165,20 +175,12 @@ class StartingMap(BaseEstimator):
                 f"any training window, and the tolerance is {self.tolerance_:.2g}. Check its "
                 "units and sampling, or train the map on data like it."
             )
-        return like(history, list(np.reshape(self.regressor_.predict(windows), (len(windows), -1))))
-
-    def forecast(self, history: Any, n_steps: int) -> Any:
-        """Continue a short ``history``, in its own form, with the model as it was in `fit`."""
-        states = np.array(self.state(history), ndmin=2)
-        forecasts = self.model_.rollout(states, n_steps).reshape(len(states), n_steps, -1)
-        histories = read_trajectories(history, "history", self.model_.layout_)
-        return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])
+        return histories, np.reshape(self.regressor_.predict(windows), (len(windows), -1))
 
     def _washout(self, data: list[Array], model: Forecaster) -> int:
         if not is_auto("washout", self.washout):
             return check_integer("washout", self.washout, 0)
-        longest = min(int(np.median([len(values) for values in data])) // 3, MAX_WASHOUT)
-        inputs = model.scaling_.apply(max(data, key=len)[:longest])
+        inputs = model.scaling_.apply(max(data, key=len)[: affordable_washout(data, parts=3)])
         return max(model.washout_, measure_forgetting(model.kernel_, inputs).entirely)
 
 

@@ -23,8 +23,13 @@ from rcwidgets._validation import (
 from rcwidgets.forecasting.closed_loop import Bounds, divergence_warning, free_run
 from rcwidgets.forecasting.listening import Listener, Noise
 from rcwidgets.forecasting.training import train
-from rcwidgets.forecasting.washout import MAX_WASHOUT, ShortHistoryWarning, measure_forgetting
-from rcwidgets.reservoirs.base import Reservoir, read_states
+from rcwidgets.forecasting.washout import (
+    MAX_WASHOUT,
+    ShortHistoryWarning,
+    affordable_washout,
+    measure_forgetting,
+)
+from rcwidgets.reservoirs.base import Reservoir, check_reservoir, read_states
 from rcwidgets.reservoirs.esn import ESN
 
 
@@ -182,11 +187,7 @@ class Forecaster(BaseEstimator):
                 "readout must be a scikit-learn regressor, such as NeuralNetwork(), or None; "
                 f"got {self.readout!r}."
             )
-        if not (self.reservoir is None or isinstance(self.reservoir, Reservoir)):
-            raise TypeError(
-                f"reservoir must be a Reservoir, such as ESN(); got {self.reservoir!r}."
-            )
-        return ESN() if self.reservoir is None else self.reservoir
+        return ESN() if self.reservoir is None else check_reservoir(self.reservoir)
 
     def _read(self, data: Any, name: str) -> list[Trajectory]:
         check_fitted(self, "kernel_")
@@ -236,7 +237,7 @@ def _longest_washout(data: list[Array], washout: int | None) -> int:
         )
     if washout is not None:
         return min(washout, MAX_WASHOUT)
-    return min(int(np.median(lengths)) // 4, MAX_WASHOUT)
+    return affordable_washout(data, parts=4)
 
 
 def check_lengths(data: list[Array], washout: int, name: str) -> None:

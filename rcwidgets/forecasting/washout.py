@@ -28,6 +28,11 @@ class Forgetting(NamedTuple):
     entirely: int
 
 
+def affordable_washout(trajectories: list[Array], parts: int) -> int:
+    """The longest wait that costs no more than one in ``parts`` of a typical trajectory."""
+    return min(int(np.median(list(map(len, trajectories)))) // parts, MAX_WASHOUT)
+
+
 def gaps_between(kernel: Kernel, states: Array, inputs: Array) -> Iterator[Array]:
     """Drive two ``states`` with the same inputs; yield their largest difference, by stretches."""
     for start in range(0, len(inputs), _STRETCH):

@@ -6,7 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from rcwidgets._scaling import Scaling
 from rcwidgets._validation import Array, check_integer, check_seed, check_size
 from rcwidgets.readouts.ridge import Factorization
-from rcwidgets.reservoirs.base import Reservoir
+from rcwidgets.reservoirs.base import Reservoir, check_reservoir
 from rcwidgets.reservoirs.driving import drive, fresh_states
 
 _WASHOUT = 200
@@ -25,9 +25,7 @@ def recall(
     By default ``max_delay`` is twice the number of features and ``n_steps`` twenty times,
     or 2,000 if that is more.
     """
-    if not isinstance(reservoir, Reservoir):
-        raise TypeError(f"reservoir must be a Reservoir, such as ESN(); got {reservoir!r}.")
-    kernel = reservoir.build(Scaling.identity(1))
+    kernel = check_reservoir(reservoir).build(Scaling.identity(1))
     size = kernel.n_features
     max_delay = 2 * size if max_delay is None else check_integer("max_delay", max_delay, 1)
     n_steps = max(20 * size, 2000) if n_steps is None else check_integer("n_steps", n_steps, 2)

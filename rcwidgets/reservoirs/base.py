@@ -42,6 +42,12 @@ class Reservoir(BaseEstimator, ABC):
         return like(inputs, records)
 
 
+def check_reservoir(reservoir: Any) -> Reservoir:
+    if not isinstance(reservoir, Reservoir):
+        raise TypeError(f"reservoir must be a Reservoir, such as ESN(); got {reservoir!r}.")
+    return reservoir
+
+
 def read_states(kernel: Kernel, state: ArrayLike) -> Array:
     """A user's state or states, as a ``(runs, state)`` copy."""
     values = as_numbers(state, "state")
