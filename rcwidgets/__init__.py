@@ -3,11 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rcwidgets import analysis, coldstart, metrics, systems
+from rcwidgets import analysis, baselines, coldstart, metrics, systems
+from rcwidgets.baselines import GRU
 from rcwidgets.coldstart import StartingMap, UnfamiliarHistoryError
+from rcwidgets.evaluation import search_space, tune
 from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning, StateRecovery
 from rcwidgets.readouts.neural import NeuralNetwork
-from rcwidgets.reservoirs import ESN
+from rcwidgets.reservoirs import ESN, NGRC, TCRC
 
 if TYPE_CHECKING:
     from rcwidgets import explorers, widgets
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ESN",
+    "GRU",
+    "NGRC",
+    "TCRC",
     "DivergenceWarning",
     "Explorer",
     "Forecaster",
@@ -24,10 +29,13 @@ __all__ = [
     "StateRecovery",
     "UnfamiliarHistoryError",
     "analysis",
+    "baselines",
     "coldstart",
     "explorers",
     "metrics",
+    "search_space",
     "systems",
+    "tune",
     "widgets",
 ]
 

@@ -29,11 +29,12 @@ def check_number(
     return number
 
 
-def check_integer(name: str, value: Any, low: int) -> int:
-    message = f"{name} must be an integer of at least {low}, got {value!r}."
+def check_integer(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    limits = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+    message = f"{name} must be an integer {limits}, got {value!r}."
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(message)
-    if int(value) < low:
+    if not low <= int(value) <= high:
         raise ValueError(message)
     return int(value)
 

@@ -5,7 +5,7 @@ from typing import Any
 from rcwidgets._scaling import Scaling
 from rcwidgets._series import read_trajectory
 from rcwidgets._validation import Array
-from rcwidgets.forecasting.forecaster import check_forecaster
+from rcwidgets.forecasting.model import check_forecaster
 from rcwidgets.reservoirs import Kernel, Reservoir
 
 

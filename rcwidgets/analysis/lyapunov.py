@@ -14,7 +14,7 @@ from rcwidgets._compile import kernel_loop, kernel_method, reordered
 from rcwidgets._regression import row_blocks
 from rcwidgets._validation import Array, check_integer, check_number, check_size
 from rcwidgets.analysis._driven import driven
-from rcwidgets.forecasting.forecaster import check_forecaster
+from rcwidgets.forecasting.model import check_forecaster
 from rcwidgets.readouts import Readout
 from rcwidgets.reservoirs.driving import copy_rows
 from rcwidgets.reservoirs.kernel import Kernel

@@ -62,6 +62,11 @@ def contraction_condition(
             "The condition is computed for an ESN and an ordinary differential equation."
         )
     kernel = esn.build(Scaling.identity(1))
+    if esn.activation not in ("tanh", "sin"):
+        raise ValueError(
+            f'The bounds assume a slope of at most 1, attained at 0, as "tanh" and "sin" have; '
+            f"got activation={esn.activation!r}."
+        )
     leak, matrix = kernel.leak_rate, kernel.recurrent.toarray()
     linearized = (1 - leak) * np.eye(len(matrix)) + leak * matrix
 

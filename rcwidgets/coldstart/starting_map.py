@@ -20,8 +20,8 @@ from rcwidgets._validation import (
     is_regressor,
 )
 from rcwidgets.coldstart.local_polynomial import LocalPolynomial
-from rcwidgets.forecasting.forecaster import Forecaster, check_forecaster
 from rcwidgets.forecasting.listening import Listener
+from rcwidgets.forecasting.model import Model, check_forecaster
 from rcwidgets.forecasting.washout import affordable_washout, measure_forgetting
 from rcwidgets.readouts.regressor import fitted_copy
 
@@ -58,6 +58,7 @@ class StartingMap(BaseEstimator):
     Examples
     --------
     >>> wave = np.sin(0.2 * np.arange(1000))
+    >>> from rcwidgets import Forecaster
     >>> model = Forecaster().fit(wave)
     >>> start = StartingMap(window=3).fit(wave, model)
     >>> forecast = model.rollout(start.state(wave[10:13]), 20)
@@ -79,7 +80,7 @@ class StartingMap(BaseEstimator):
         self.max_windows = max_windows
         self.tolerance = tolerance
 
-    def fit(self, trajectories: Any, model: Forecaster) -> Self:
+    def fit(self, trajectories: Any, model: Model) -> Self:
         """Drive the fitted ``model``'s reservoir with ``trajectories``, and learn its states."""
         regressor = LocalPolynomial() if self.regressor is None else self.regressor
         if not is_regressor(regressor):
@@ -102,7 +103,7 @@ class StartingMap(BaseEstimator):
         self.window_, self.model_ = self.window, copy(model)  # safe from a refit of the original
         return self
 
-    def examples(self, trajectories: Any, model: Forecaster) -> tuple[Array, Array, Scaling]:
+    def examples(self, trajectories: Any, model: Model) -> tuple[Array, Array, Scaling]:
         """What the regressor learns from: windows, their states, and the windows' scaling."""
         check_forecaster(model)
         window = check_integer("window", self.window, 1)
@@ -177,7 +178,7 @@ class StartingMap(BaseEstimator):
             )
         return histories, np.reshape(self.regressor_.predict(windows), (len(windows), -1))
 
-    def _washout(self, data: list[Array], model: Forecaster) -> int:
+    def _washout(self, data: list[Array], model: Model) -> int:
         if not is_auto("washout", self.washout):
             return check_integer("washout", self.washout, 0)
         inputs = model.scaling_.apply(max(data, key=len)[: affordable_washout(data, parts=3)])

@@ -1,5 +1,7 @@
 """The book's figures. Each function returns an `Explorer`; its file holds the experiment."""
 
+from rcwidgets.explorers.activations import activations
+from rcwidgets.explorers.architecture import architecture
 from rcwidgets.explorers.arrival import arrival
 from rcwidgets.explorers.butterfly import butterfly
 from rcwidgets.explorers.cloud import cloud
@@ -7,7 +9,10 @@ from rcwidgets.explorers.cold_start import cold_start
 from rcwidgets.explorers.delays import delays
 from rcwidgets.explorers.diffusion_modes import diffusion_modes
 from rcwidgets.explorers.echoes import echoes
+from rcwidgets.explorers.feature_budget import feature_budget
 from rcwidgets.explorers.first_forecast import first_forecast
+from rcwidgets.explorers.lost_sign import lost_sign
+from rcwidgets.explorers.map_weights import chebyshev_map, logistic_map
 from rcwidgets.explorers.memory import memory
 from rcwidgets.explorers.model_error import model_error
 from rcwidgets.explorers.perturbation import perturbation
@@ -18,14 +23,20 @@ from rcwidgets.explorers.unfolding import unfolding
 from rcwidgets.explorers.validation import validation
 
 __all__ = [
+    "activations",
+    "architecture",
     "arrival",
     "butterfly",
+    "chebyshev_map",
     "cloud",
     "cold_start",
     "delays",
     "diffusion_modes",
     "echoes",
+    "feature_budget",
     "first_forecast",
+    "logistic_map",
+    "lost_sign",
     "memory",
     "model_error",
     "perturbation",

@@ -10,8 +10,9 @@ from sklearn.base import BaseEstimator
 from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._series import like, like_states, read_trajectories
 from rcwidgets._validation import Array, check_fitted, check_number, is_auto
-from rcwidgets.forecasting.forecaster import Forecaster, check_forecaster, check_lengths
+from rcwidgets.forecasting.forecaster import check_lengths
 from rcwidgets.forecasting.listening import Listener
+from rcwidgets.forecasting.model import Model, check_forecaster
 from rcwidgets.forecasting.penalty import candidate_penalties, held_out_splits
 from rcwidgets.readouts.ridge import Factorization
 from rcwidgets.reservoirs.base import read_states
@@ -30,7 +31,7 @@ class StateRecovery(BaseEstimator):
 
     Examples
     --------
-    >>> from rcwidgets import systems
+    >>> from rcwidgets import Forecaster, systems
     >>> u = systems.Lorenz().simulate(3000)
     >>> x = u[:, 0]
     >>> recovery = StateRecovery().fit(x, u, Forecaster().fit(x))
@@ -41,7 +42,7 @@ class StateRecovery(BaseEstimator):
     def __init__(self, ridge: float | Literal["auto"] = "auto"):
         self.ridge = ridge
 
-    def fit(self, observed: Any, full: Any, model: Forecaster) -> Self:
+    def fit(self, observed: Any, full: Any, model: Model) -> Self:
         """Learn from trajectories of what ``model`` sees, and of the full state, row for row."""
         model = copy(check_forecaster(model))  # refitting the original must not reach us
         ridge = None if is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0)

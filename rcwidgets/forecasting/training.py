@@ -32,6 +32,7 @@ def train(
     noise: Noise | None,
     ridge: float | None,
     regressor: Any,
+    intercept: bool,
 ) -> Trained:
     """Fit ``regressor`` if given, and otherwise ridge regression; None chooses the penalty."""
     starts = [washout] * len(trajectories)
@@ -44,11 +45,11 @@ def train(
         check_size("This readout's training set", (sum(stops) - sum(starts)) * kernel.n_features)
         return Trained(fit_regressor(regressor, washed_out().pairs(stops)))
     if ridge is not None:
-        return Trained(fit_ridge(lambda: washed_out().pairs(stops), ridge), ridge)
+        return Trained(fit_ridge(lambda: washed_out().pairs(stops), ridge, intercept), ridge)
 
     holdout = Holdout(kernel, scaling, statistics, trajectories, washout)
     listener = washed_out()
-    factorization = Factorization().add(listener.pairs(holdout.splits))
+    factorization = Factorization(intercept).add(listener.pairs(holdout.splits))
     losses = holdout.losses(factorization)
     readout, validation = holdout.choose(losses, factorization.add(listener.pairs(stops)))
     return Trained(readout, float(validation.idxmin()), validation)

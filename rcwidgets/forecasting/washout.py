@@ -43,6 +43,9 @@ def gaps_between(kernel: Kernel, states: Array, inputs: Array) -> Iterator[Array
 
 def measure_forgetting(kernel: Kernel, inputs: Array) -> Forgetting:
     """Drive two copies with the same ``inputs`` until they meet, or the inputs run out."""
+    if memory := getattr(kernel, "memory", 0):
+        # The row that completes a delay line's window is the first that can be fitted.
+        return Forgetting(memory, memory - 1)
     if not len(inputs):
         return Forgetting(0, 0)
     # The second copy starts from a state that this data really produces.

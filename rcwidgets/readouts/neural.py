@@ -8,11 +8,10 @@ import numpy as np
 from rcwidgets._compile import allocating, kernel_method
 from rcwidgets._regression import Regressor
 from rcwidgets._scaling import ChannelStatistics
-from rcwidgets._validation import Array, check_choice, check_integer, check_number, check_seed
+from rcwidgets._validation import Array, check_choice, check_integer, check_seed
 from rcwidgets.readouts._keras import import_keras
+from rcwidgets.readouts.schedule import History, Schedule
 from rcwidgets.reservoirs.activations import tanh
-
-_VALIDATION_SHARE = 0.2
 
 
 class NetworkReadout(NamedTuple):
@@ -96,13 +95,8 @@ class NeuralNetwork(Regressor):
         # One scale for all targets keeps the loss a true distance between them.
         outputs = ChannelStatistics.of([targets])
         scale = float(np.sqrt(np.mean(outputs.std**2)))
-        network, history = self._train(
-            inputs.apply(points), (targets - outputs.mean) / (scale or 1)
-        )
+        parts, history = self._train(inputs.apply(points), (targets - outputs.mean) / (scale or 1))
 
-        parts = [np.asarray(part, np.float64) for part in network.get_weights()]
-        if not all(np.isfinite(part).all() for part in parts):
-            raise FloatingPointError("Training diverged. Lower learning_rate.")
         weights, biases = parts[::2], parts[1::2]
         weights[0] = weights[0] / inputs.scale[:, None]
         biases[0] = biases[0] - inputs.offset @ weights[0]
@@ -111,14 +105,12 @@ class NeuralNetwork(Regressor):
         self.readout_ = NetworkReadout(tuple(weights), tuple(biases), self.activation == "relu")
         self.history_ = history
 
-    def _train(self, points: Array, targets: Array) -> tuple[Any, dict[str, list[float]]]:
+    def _train(self, points: Array, targets: Array) -> tuple[list[Array], History]:
         if np.ndim(self.hidden) != 1:
             raise TypeError(f"hidden must be a list of layer widths, got {self.hidden!r}.")
         widths = [check_integer("Each width in hidden", width, 1) for width in self.hidden]
         check_choice("activation", self.activation, ("tanh", "relu"))
-        epochs = check_integer("epochs", self.epochs, 1)
-        batch_size = check_integer("batch_size", self.batch_size, 1)
-        learning_rate = check_number("learning_rate", self.learning_rate, 0, above=True)
+        schedule = Schedule.checked(self.epochs, self.batch_size, self.learning_rate)
         rng = np.random.default_rng(check_seed(self.random_state))
 
         keras = import_keras()
@@ -131,26 +123,7 @@ class NeuralNetwork(Regressor):
         network = keras.Sequential(
             [keras.Input(points.shape[1:]), *layers, dense(targets.shape[1], None)]
         )
-        network.compile(keras.optimizers.Adam(learning_rate), "mse")
-        # Keras would shuffle with NumPy's global generator, which no seed of ours should touch.
-        order = rng.permutation(len(points))
-        callbacks = [
-            keras.callbacks.ReduceLROnPlateau(
-                factor=0.5, patience=max(epochs // 10, 1), min_delta=0
-            ),
-            keras.callbacks.EarlyStopping(patience=epochs, restore_best_weights=True),
-        ]
-        run = network.fit(
-            points[order].astype(np.float32),
-            targets[order].astype(np.float32),
-            batch_size,
-            epochs,
-            verbose=0,
-            callbacks=callbacks,
-            validation_split=_VALIDATION_SHARE,
-            shuffle=False,
-        )
-        return network, run.history
+        return schedule.train(network, points, targets, rng)
 
     def _predict(self, points: Array) -> Array:
         out = np.empty((len(points), len(self.readout_.biases[-1])))

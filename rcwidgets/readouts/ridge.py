@@ -43,14 +43,17 @@ def _affine(weights: Array, intercept: Array, features: Array, out: Array) -> No
             out[row, output] = total + intercept[output]
 
 
-def fit_ridge(blocks: Callable[[], Blocks], penalty: float) -> LinearReadout:
+def fit_ridge(
+    blocks: Callable[[], Blocks], penalty: float, intercept: bool = True
+) -> LinearReadout:
     """Solve for the rows that ``blocks()`` yields as (features, targets).
 
     ``blocks`` may be called twice, and the features that it yields may be overwritten.
     The normal equations are about three times faster than QR, but square the condition number,
     so they serve only while the penalty dwarfs their rounding.
     """
-    return _by_normal_equations(blocks(), penalty) or Factorization().add(blocks()).solve(penalty)
+    readout = _by_normal_equations(blocks(), penalty) if intercept else None
+    return readout or Factorization(intercept).add(blocks()).solve(penalty)
 
 
 class _Origin(NamedTuple):
@@ -106,19 +109,23 @@ class Factorization:
 
     It holds all that the rows say about any penalty. With the ones first, what lies below R's
     first row describes the centred data, which is how the intercept escapes the penalty.
+    Without an intercept, that row is a placeholder which gives means of 0.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, intercept: bool = True) -> None:
+        self._intercept = intercept
         self._triangle = np.empty((0, 0))
 
     def add(self, blocks: Blocks) -> "Factorization":
         for features, targets in blocks:
             if not self._triangle.size:
-                self._origin = _Origin.near(features, targets)
+                zero = _Origin(np.zeros(features.shape[1]), np.zeros(targets.shape[1]))
+                self._origin = _Origin.near(features, targets) if self._intercept else zero
                 self._size = 1 + features.shape[1]
                 self._triangle = np.zeros((self._size + targets.shape[1],) * 2, order="F")
+                self._triangle[0, 0] = not self._intercept
             rows = np.empty((len(features), len(self._triangle)), order="F")
-            rows[:, 0] = 1.0
+            rows[:, 0] = self._intercept
             _subtract_by_tiles(features, self._origin.features, rows[:, 1 : self._size].T)
             rows[:, self._size :] = targets - self._origin.targets
             self._triangle = _stacked(self._triangle, rows)

@@ -10,8 +10,11 @@ from sklearn.base import BaseEstimator
 from rcwidgets._scaling import Scaling
 from rcwidgets._series import as_numbers, check_finite, like, read_trajectories
 from rcwidgets._validation import Array, check_size
-from rcwidgets.reservoirs.driving import drive, fresh_states
+from rcwidgets.reservoirs.driving import Keep, drive, fresh_states
 from rcwidgets.reservoirs.kernel import Kernel
+
+#: What to try for each parameter: a list of values, ``(low, high)``, or ``(low, high, "log")``.
+Space = dict[str, list[Any] | tuple[Any, ...]]
 
 
 class Reservoir(BaseEstimator, ABC):
@@ -24,19 +27,31 @@ class Reservoir(BaseEstimator, ABC):
         Inputs arrive as ``scaling.apply(user's values)``, with ``len(scaling.scale)`` channels.
         """
 
+    def search_space(self) -> Space:
+        """The settings that `tune` varies by default."""
+        return {}
+
     def states(self, inputs: Any, initial: ArrayLike | None = None) -> Any:
         """Drive the reservoir with unscaled ``inputs``, and return its ``(time, state)`` array.
 
         Row t has seen inputs 0 to t. Several trajectories give a list.
         """
+        return self._record(inputs, initial, "states")
+
+    def features(self, inputs: Any, initial: ArrayLike | None = None) -> Any:
+        """Like `states`, but return the ``(time, features)`` array that a readout would see."""
+        return self._record(inputs, initial, "features")
+
+    def _record(self, inputs: Any, initial: ArrayLike | None, keep: Keep) -> Any:
         trajectories = read_trajectories(inputs, "inputs")
         kernel = self.build(Scaling.identity(trajectories[0].layout.n_channels))
         start = fresh_states(kernel, 1) if initial is None else read_states(kernel, initial)
         if len(start) > 1:
             raise ValueError(f"initial must be one state, not {len(start)}.")
-        check_size("Keeping every state", start.size * sum(len(t.values) for t in trajectories))
+        width = start.size if keep == "states" else kernel.n_features
+        check_size(f"Keeping all {keep}", width * sum(len(t.values) for t in trajectories))
         records = [
-            drive(kernel, start.copy(), trajectory.values[:, None], keep="states")[:, 0]
+            drive(kernel, start.copy(), trajectory.values[:, None], keep)[:, 0]
             for trajectory in trajectories
         ]
         return like(inputs, records)

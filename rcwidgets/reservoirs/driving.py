@@ -30,6 +30,14 @@ def drive(
 
     Returns what ``keep`` names at every step, as ``(time, runs, size)``.
     """
+    if keep == "features" and hasattr(kernel, "memory"):
+        # A delay line's cost is all in its features, which are cheaper many rows at a time.
+        windows = drive(kernel, states, inputs, "states")
+        features = np.empty((len(inputs), len(states), kernel.n_features))
+        kernel.observe(
+            windows.reshape(-1, states.shape[1]), features.reshape(-1, kernel.n_features)
+        )
+        return features
     width = {"states": states.shape[1], "features": kernel.n_features, None: 0}[keep]
     record = np.empty((len(inputs), len(states), width))
     inputs = np.require(inputs, None, ["C", "W"])

@@ -15,8 +15,8 @@ from rcwidgets._validation import (
     check_size,
     is_auto,
 )
-from rcwidgets.reservoirs.activations import tanh
-from rcwidgets.reservoirs.base import Reservoir
+from rcwidgets.reservoirs.activations import Activation, activate, activation_number
+from rcwidgets.reservoirs.base import Reservoir, Space
 from rcwidgets.reservoirs.weights import Matrix, recurrent_matrix
 
 
@@ -25,6 +25,7 @@ class ESNKernel(NamedTuple):
     input_weights: Array  # (channels, units)
     bias: Array
     leak_rate: float
+    activation: int
     n_features: int
 
     def initial_state(self) -> Array:
@@ -33,7 +34,7 @@ class ESNKernel(NamedTuple):
     @kernel_method
     def advance(self, states: Array, inputs: Array, out: Array) -> None:
         self.recurrent.multiply(states, out)
-        _activate(self.input_weights, self.bias, self.leak_rate, states, inputs, out)
+        _finish(self, states, inputs, out)
 
     @kernel_method
     def observe(self, states: Array, out: Array) -> None:
@@ -46,22 +47,24 @@ class ESNKernel(NamedTuple):
 
 
 @fused
-def _activate(
-    input_weights: Array, bias: Array, leak_rate: float, states: Array, inputs: Array, out: Array
-) -> None:
+def _finish(kernel: ESNKernel, states: Array, inputs: Array, out: Array) -> None:
     """Finish the update, given the recurrent product in ``out``."""
+    input_weights, bias, leak_rate = kernel.input_weights, kernel.bias, kernel.leak_rate
     for run in range(len(states)):
         for channel in range(len(input_weights)):
             value = inputs[run, channel]
             for unit in range(len(bias)):
                 out[run, unit] += input_weights[channel, unit] * value
         for unit in range(len(bias)):
-            target = tanh(out[run, unit] + bias[unit])
-            out[run, unit] = (1 - leak_rate) * states[run, unit] + leak_rate * target
+            out[run, unit] += bias[unit]
+        activate(kernel.activation, out[run])
+        if leak_rate < 1:
+            for unit in range(len(bias)):
+                out[run, unit] = (1 - leak_rate) * states[run, unit] + leak_rate * out[run, unit]
 
 
 class ESN(Reservoir):
-    """x[t] = (1 − α)·x[t − 1] + α·tanh(A·x[t − 1] + C·u[t] + b), with A, C and b random and fixed.
+    """x[t] = (1 − α)·x[t − 1] + α·f(A·x[t − 1] + C·u[t] + b), with A, C and b random and fixed.
 
     Parameters
     ----------
@@ -82,6 +85,8 @@ class ESN(Reservoir):
         Give the readout x and x², instead of x alone.
     random_state
         Seed of the weights, and of a forecaster's training noise. None draws afresh at each fit.
+    activation
+        f: "tanh", "sin", "sigmoid", "sine_series" or "lobachevsky".
 
     Examples
     --------
@@ -99,6 +104,7 @@ class ESN(Reservoir):
         degree: int | None = 6,
         squared: bool = False,
         random_state: int | None = 0,
+        activation: Activation = "tanh",
     ):
         self.n_units = n_units
         self.spectral_radius = spectral_radius
@@ -108,6 +114,7 @@ class ESN(Reservoir):
         self.degree = degree
         self.squared = squared
         self.random_state = random_state
+        self.activation = activation
 
     def build(self, scaling: Scaling) -> ESNKernel:
         n_units = check_integer("n_units", self.n_units, 1)
@@ -121,6 +128,7 @@ class ESN(Reservoir):
         bias_scaling = check_number("bias_scaling", self.bias_scaling, 0)
         degree = None if self.degree is None else check_integer("degree", self.degree, 1)
         n_features = n_units * (2 if check_flag("squared", self.squared) else 1)
+        activation = activation_number(self.activation)
         seed = check_seed(self.random_state)
         check_size(f"A readout for n_units={n_units}", n_features**2)
 
@@ -128,4 +136,13 @@ class ESN(Reservoir):
         bias = bias_scaling * rng.uniform(-1, 1, n_units)
         input_weights = input_scaling * rng.uniform(-1, 1, (n_channels, n_units))
         recurrent = recurrent_matrix(n_units, degree, radius, seed)
-        return ESNKernel(recurrent, input_weights, bias, leak_rate, n_features)
+        return ESNKernel(recurrent, input_weights, bias, leak_rate, activation, n_features)
+
+    def search_space(self) -> Space:
+        return {
+            "spectral_radius": (0.01, 1.5, "log"),
+            "leak_rate": [0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0],
+            "input_scaling": (0.02, 3.0, "log"),
+            "bias_scaling": (0.1, 3.0, "log"),
+            "squared": [False, True],
+        }

@@ -13,6 +13,8 @@ class Kernel(Protocol):
 
     A ``NamedTuple`` whose two halves carry ``@kernel_method`` runs compiled. Any other object
     runs through the same loops in Python.
+
+    A kernel whose state is just its last few inputs gives their number as ``memory``.
     """
 
     @property

@@ -1,9 +1,9 @@
 """Figures with sliders: one definition, shown live in Jupyter and precomputed on a web page."""
 
+from rcwidgets._progress import report_progress
 from rcwidgets.widgets import theme
 from rcwidgets.widgets.controls import Choice, LogSlider, Slider
 from rcwidgets.widgets.explorer import Explorer
-from rcwidgets.widgets.progress import report_progress
 from rcwidgets.widgets.theme import panel
 
 __all__ = ["Choice", "Explorer", "LogSlider", "Slider", "panel", "report_progress", "theme"]

@@ -9,9 +9,9 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from rcwidgets._progress import reporting_to
 from rcwidgets.widgets.controls import Control, Slider
 from rcwidgets.widgets.definition import Definition, Settings
-from rcwidgets.widgets.progress import reporting_to
 from rcwidgets.widgets.scene import BOKEH_JS, asset
 from rcwidgets.widgets.static import PLAY_INTERVAL_MS
 

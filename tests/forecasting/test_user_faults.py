@@ -7,13 +7,16 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
 
-from rcwidgets import ESN, Forecaster, ShortHistoryWarning, metrics
+from rcwidgets import ESN, NGRC, TCRC, Forecaster, ShortHistoryWarning, metrics
 
 MODELS = {
     "default": Forecaster(),
     "fixed penalty": Forecaster(ESN(60), ridge=1e-8),
     "dense, squared, noisy": Forecaster(ESN(40, degree=None, squared=True), noise=1e-5),
     "regressor": Forecaster(ESN(60), readout=Ridge(1e-8)),
+    "NG-RC": Forecaster(NGRC()),
+    "TCRC": Forecaster(TCRC(8)),
+    "dense TCRC": Forecaster(TCRC(6, expansion="chebyshev", expansion_factor=2), 1e-8),
 }
 
 
@@ -68,6 +71,8 @@ def test_one_seed_gives_one_result(model, lorenz):
     "change", [{"reservoir__random_state": 1}, {"reservoir__spectral_radius": 0.2}, {"noise": 0.1}]
 )
 def test_a_changed_parameter_takes_effect_on_refit(model, wave, change):
+    if isinstance(model.reservoir, (NGRC, TCRC)) and "noise" not in change:
+        change = {"reservoir__n_delays": 3}
     before = model.fit(wave).predict(wave)
     assert not np.allclose(model.set_params(**change).fit(wave).predict(wave), before, atol=1e-6)
 
@@ -151,5 +156,5 @@ def test_a_failed_fit_keeps_the_previous_model(model, wave):
 
 
 def test_a_history_too_short_to_forget_the_start_is_flagged(model, wave):
-    with pytest.warns(ShortHistoryWarning, match="history of 3 sample"):
-        model.fit(wave).forecast(wave[:3], 1)
+    with pytest.warns(ShortHistoryWarning, match="history of 1 sample"):
+        model.fit(wave).forecast(wave[:1], 1)

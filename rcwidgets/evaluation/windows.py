@@ -1,0 +1,66 @@
+"""Scoring a trial on windows at the end of the data."""
+
+import time
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from rcwidgets._scaling import ChannelStatistics
+from rcwidgets._validation import Array, check_integer, check_number
+from rcwidgets.forecasting import DivergenceWarning, ShortHistoryWarning
+from rcwidgets.forecasting.washout import MAX_WASHOUT
+
+N_WINDOWS = 20
+
+
+def count_features(model: Any, data: list[Array]) -> int:
+    count = getattr(getattr(model, "reservoir", None), "n_features", None)
+    return count(data[0].shape[1]) if callable(count) else 0
+
+
+class Windows:
+    """Training data, and histories and futures that lie after it."""
+
+    def __init__(self, data: list[Array], horizon: int, held_out: float, max_features: int):
+        self._max_features = max_features
+        self._horizon = horizon = check_integer("horizon", horizon, 1)
+        lengths = np.array(list(map(len, data)))
+        n_held = int(check_number("held_out", held_out, 0, 0.9, above=True) * lengths.sum())
+        splits = lengths - np.clip(np.cumsum(lengths) - (lengths.sum() - n_held), 0, lengths)
+        # A stub that is much shorter than the other trajectories might not outlast the washout.
+        splits[1:] *= 2 * splits[1:] >= lengths.min()
+        firsts = np.where(splits == 0, lengths // 2, splits)
+        self._training = [values[:end] for values, end in zip(data, splits, strict=True) if end]
+        counts = np.maximum(lengths - horizon + 1 - firsts, 0)
+        if not (counts.any() and self._training):
+            raise ValueError(
+                f"horizon={horizon} does not fit in the {n_held} held-out sample(s). "
+                "Give more data, a shorter horizon or a larger held_out."
+            )
+        picks = np.unique(np.linspace(0, counts.sum() - 1, N_WINDOWS).astype(int))
+        owners = np.searchsorted(np.cumsum(counts), picks, side="right")
+        ends = firsts[owners] + picks - (np.cumsum(counts) - counts)[owners]
+        starts = [(data[owner], end) for owner, end in zip(owners, ends, strict=True)]
+        self._histories = [values[max(end - MAX_WASHOUT, 0) : end] for values, end in starts]
+        self._futures = np.array([values[end : end + horizon] for values, end in starts])
+        self._scale = ChannelStatistics.of(self._training).standardizing().scale
+
+    def score(self, model: Any, refusals: tuple[type[Exception], ...]) -> dict[str, Any]:
+        caught: tuple[type[Exception], ...] = (DivergenceWarning, ShortHistoryWarning, *refusals)
+        began, loss, failure = time.perf_counter(), np.nan, ""
+        try:
+            if (count := count_features(model, self._training)) > self._max_features:
+                raise ValueError(f"{count:,} features are more than max_features.")
+            with warnings.catch_warnings():
+                warnings.simplefilter("error", DivergenceWarning)
+                warnings.simplefilter("error", ShortHistoryWarning)
+                fitted = clone(model).fit(self._training)
+                length = max(2 * fitted.washout_, fitted.min_history_, 100)
+                forecasts = fitted.forecast([h[-length:] for h in self._histories], self._horizon)
+            errors = np.square((np.array(forecasts) - self._futures) / self._scale)
+            loss = float(np.exp(np.log(errors.mean(axis=(1, 2)) + 1e-32).mean()))
+        except caught as error:
+            failure = str(error)
+        return {"loss": loss, "seconds": time.perf_counter() - began, "failure": failure}

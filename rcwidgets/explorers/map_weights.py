@@ -1,0 +1,139 @@
+"""A chaotic map's parameter moves its orbit, the weights that it writes, and the error."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+from bokeh.models import LinearColorMapper
+from bokeh.models.annotations.legends import ColorBar
+from bokeh.palettes import Viridis256
+
+from rcwidgets._validation import Array
+from rcwidgets.explorers import _mackey_glass
+from rcwidgets.reservoirs import TCRC, chebyshev_weights, logistic_weights
+from rcwidgets.widgets import Explorer, Slider, panel, theme
+
+N_DELAYS, FACTOR = 24, 8
+N_INPUTS = 2 * N_DELAYS + 1
+
+
+@dataclass(frozen=True)
+class _Map:
+    expansion: Any
+    parameter: str
+    weights: Callable[[int, int, float], Array]
+    values: tuple[float, float, float]  # low, high and step
+    n_rows: int  # of the weights, to compute and to show
+    n_shown: int
+    lowest: float
+
+    def score(self, value: float, seed: int) -> _mackey_glass.Score:
+        tcrc = TCRC(N_DELAYS, 1, self.expansion).set_params(**{self.parameter: value})
+        return _mackey_glass.score(tcrc, 17, seed)
+
+
+LOGISTIC = _Map("logistic", "r", logistic_weights, (1.0, 4.0, 0.1), FACTOR, FACTOR, 0)
+CHEBYSHEV = _Map("chebyshev", "k", chebyshev_weights, (0.2, 3.0, 0.1), FACTOR * N_INPUTS, 40, -1)
+
+
+@lru_cache(maxsize=8)
+def _overview(chaos: _Map, seed: int) -> dict[str, Any]:
+    low, high, step = chaos.values
+    fine, coarse = np.linspace(low, high, 400), np.arange(low, high + step / 2, step).round(2)
+    orbits = [chaos.weights(1, 260, value)[200:, 0] for value in fine]
+    errors = [chaos.score(value, seed).drawn_error for value in coarse]
+    return {
+        "orbits": {"value": np.repeat(fine, 60), "weight": np.ravel(orbits)},
+        "errors": {"value": coarse, "error": errors},
+    }
+
+
+def experiment(chaos: _Map, value: float, seed: int) -> dict[str, Any]:
+    score = chaos.score(value, seed)
+    weights = chaos.weights(N_INPUTS, chaos.n_rows, value)
+    return {
+        **_overview(chaos, seed),
+        "matrix": {"weights": weights[None, : chaos.n_shown]},
+        "here": {"value": [value], "error": [score.drawn_error]},
+        "summary": score.verdict,
+    }
+
+
+def plot(chaos: _Map, sources: dict[str, Any]) -> list[Any]:
+    name, span = chaos.parameter, (chaos.values[0] - 0.05, chaos.values[1] + 0.05)
+    y_range = (chaos.lowest - 0.04, 1.04)
+    orbits = panel("Where the map settles", name, "w", x_range=span, y_range=y_range)
+    orbits.rect(
+        "value",
+        "weight",
+        1,
+        1,
+        width_units="screen",
+        height_units="screen",
+        source=sources["orbits"],
+        fill_color=theme.RESERVOIR,
+        line_color=None,
+    )
+    orbits.vspan("value", source=sources["here"], color=theme.FORECAST, line_width=2)
+
+    ranges = {"x_range": (-0.5, N_INPUTS - 0.5), "y_range": (-0.5, chaos.n_shown - 0.5)}
+    matrix = panel("The weights", "entry of z", "iteration", **ranges)
+    colours = LinearColorMapper(palette=Viridis256, low=chaos.lowest, high=1)
+    matrix.image(
+        "weights",
+        -0.5,
+        -0.5,
+        N_INPUTS,
+        chaos.n_shown,
+        source=sources["matrix"],
+        color_mapper=colours,
+    )
+    matrix.add_layout(ColorBar(color_mapper=colours, width=10, background_fill_color=None), "right")
+
+    errors = _mackey_glass.error_panel("The forecast's error", name, x_range=span, height=190)
+    errors.line("value", "error", source=sources["errors"], color=theme.MUTED, line_width=2)
+    errors.scatter("value", "error", source=sources["here"], color=theme.FORECAST, size=12)
+    return [[orbits, matrix], errors]
+
+
+def _explorer(chaos: _Map, start: float, seed: int, **texts: Any) -> Explorer:
+    low, high, step = chaos.values
+    reservoir = f'TCRC({N_DELAYS}, 1, "{chaos.expansion}", {chaos.parameter}={{value}})'
+    return Explorer(
+        partial(experiment, chaos=chaos, seed=seed),
+        partial(plot, chaos),
+        [Slider("value", low, high, step / 2, start, label=chaos.parameter, stops=31, play=True)],
+        code=_mackey_glass.code(reservoir),
+        **texts,
+    )
+
+
+def logistic_map(r: float = 3.7, seed: int = 0) -> Explorer:
+    """The logistic map's r, beside the weights that it gives and their error on Mackey-Glass."""
+    return _explorer(
+        LOGISTIC,
+        r,
+        seed,
+        title="Weights from the logistic map",
+        description=(
+            "As r grows, the map's one resting value splits into two, four and then a chaotic "
+            "band. The first eight iterations from each seed are the weights. The error is "
+            "large at the smallest r, and falls well before the map turns chaotic."
+        ),
+    )
+
+
+def chebyshev_map(k: float = 2.0, seed: int = 0) -> Explorer:
+    """The Chebyshev map's k, beside the weights that it gives and their error on Mackey-Glass."""
+    return _explorer(
+        CHEBYSHEV,
+        k,
+        seed,
+        title="Weights from the Chebyshev map",
+        description=(
+            "Up to k = 1 the map settles, the rows of the matrix repeat, and the forecast is poor. "
+            "Beyond it the map is chaotic, the matrix looks random, and the error falls."
+        ),
+    )
