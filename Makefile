@@ -36,6 +36,8 @@ bench: $(READY)
 	$(BIN)/python benchmarks/sliders.py
 	$(BIN)/python benchmarks/cold_start.py
 	$(BIN)/python benchmarks/cold_start_paper.py
+	$(BIN)/python benchmarks/tcrc.py
+	$(BIN)/python benchmarks/tcrc_tables.py
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -14,12 +14,20 @@ parts:
       - file: book/05-generalized-synchronization
       - file: book/06-cold-starting
       - file: book/07-learning-the-starting-map
+  - caption: Without random numbers
+    numbered: 1
+    chapters:
+      - file: book/08-from-ngrc-to-tcrc
+      - file: book/09-deterministic-weights
   - caption: Reference
     chapters:
       - file: docs/forecasting
+      - file: docs/deterministic-reservoirs
+      - file: docs/tuning
       - file: docs/systems-and-metrics
       - file: docs/cold-starting
       - file: docs/analysis
       - file: docs/explorers
       - file: docs/performance
+      - file: docs/tcrc-results
       - file: docs/development

@@ -1,10 +1,13 @@
 """Every cell of Tables 1 and 4 of Viehweg, Poll and Mäder, in the literal and the extended form.
 
-Each cell is tuned on a series of its own, and then tested on ten windows of another.
+Each cell is tuned on a series of its own, and then tested on ten windows of another. The best trial
+of a search may owe its rank to one lucky fit, so the best few are first refitted on ten windows of
+the tuning history, and the lowest mean wins.
 """
 
 import numpy as np
 from joblib import Parallel, delayed
+from sklearn.base import clone
 from tcrc_protocol import HORIZON, N_TRAINING, PUBLISHED, TAUS, print_table, window_errors, z_scored
 
 from rcwidgets import GRU, NGRC, TCRC, Forecaster, search_space, tune
@@ -12,8 +15,9 @@ from rcwidgets.baselines import bias_free_esn
 
 TUNING_SEED = 100
 MAX_FEATURES = 1300
+N_FINALISTS = 8
 #: A published figure counts as reproduced if our mean is at most this many times larger.
-TOLERANCE = 3
+TOLERANCE = 2
 EXPANSIONS = {"TCRC": None, "ELM": "random", "CM": "chebyshev", "LM": "logistic"}
 
 
@@ -27,6 +31,8 @@ def contender(name, form):
         return Forecaster(NGRC(6, 3, 3), 1e-8), 150, 1
     kind, _, activation = name.partition(" ")
     tcrc = TCRC(expansion=EXPANSIONS[kind], activation=activation or "tanh", form=form)
+    if form == "literal":  # only a long window reveals the sign, so the search starts from one
+        tcrc.set_params(n_delays=200, n_layers=5 if kind == "TCRC" else 3, expansion_factor=2)
     ridge = 1e-14 if form == "extended" else 1e-6
     return Forecaster(tcrc, ridge, intercept=form == "extended"), 50, 15 if kind == "ELM" else 1
 
@@ -35,6 +41,8 @@ def cell(name, form, tau):
     model, n_trials, n_seeds = contender(name, form)
     space = search_space(model)
     space.pop("noise", None)
+    if form == "literal" and "ridge" in space:
+        space["ridge"] = (1e-12, 1.0, "log")
     if (name, form) == ("ESN", "literal"):
         for fixed in ("bias_scaling", "leak_rate", "squared"):
             del space[f"reservoir__{fixed}"]
@@ -44,10 +52,18 @@ def cell(name, form, tau):
         best = tune(model, series, HORIZON, n_trials, **options)
     except RuntimeError:  # every trial diverged
         return np.array([np.inf])
-    if n_seeds == 1:
-        return np.array(window_errors(best, tau))
-    seed = "random_state" if name == "GRU" else "reservoir__random_state"
-    return np.ravel([window_errors(best.set_params(**{seed: 1 + k}), tau) for k in range(n_seeds)])
+    if name != "GRU":
+        ranked = best.trials_.dropna().nsmallest(N_FINALISTS, "loss")[list(space)].astype(object)
+        finalists = [clone(best).set_params(**row) for row in ranked.to_dict("records")]
+        seeds = range(TUNING_SEED, TUNING_SEED + min(n_seeds, 2))
+        best = min(finalists, key=lambda f: errors_over(seeds, f, tau, TUNING_SEED).mean())
+    return errors_over(range(1, 1 + n_seeds), best, tau)
+
+
+def errors_over(seeds, model, tau, history=None):
+    names = [name for name in model.get_params() if name.endswith("random_state")]
+    seeded = (model.set_params(**dict.fromkeys(names, seed)) for seed in seeds)
+    return np.ravel([window_errors(each, tau, history) for each in seeded])
 
 
 def text(errors):

@@ -21,7 +21,7 @@ from rcwidgets.widgets import panel
 
 N_TRAINING, HORIZON, RIDGE = 2000, 286, 1e-14
 # Without a trace of noise, many settings fit well and then diverge, which hides the trends.
-NOISE = 1e-6
+NOISE = 1e-4
 STARTS = range(2500, 7500, 500)
 #: Errors are drawn within these, so that a diverged forecast sits at the top.
 ERROR_RANGE = (1e-12, 10.0)
@@ -36,7 +36,7 @@ from rcwidgets import TCRC, Forecaster, metrics, systems
 x = systems.MackeyGlass({tau}).simulate(8000, random_state={{seed}})[:, 0]
 x = (x - x.mean()) / x.std()
 tcrc = {reservoir}
-model = Forecaster(tcrc, ridge=1e-14, noise=1e-6).fit(x[:2000])
+model = Forecaster(tcrc, ridge=1e-14, noise=1e-4).fit(x[:2000])
 starts = range(2500, 7500, 500)
 forecasts = model.forecast([x[t - 100 : t] for t in starts], 286)
 errors = metrics.mse([x[t : t + 286] for t in starts], forecasts)

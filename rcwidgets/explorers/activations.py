@@ -71,7 +71,7 @@ def activations(seed: int = 0) -> Explorer:
         title="The curve, and how much of it is used",
         description=(
             "At a gain of 1 the sine series already wiggles within the range in use, and forecasts "
-            "well, while tanh is nearly straight there and does not. At a gain of 30 tanh bends, "
+            "well, while tanh is nearly straight there and does not. At a gain of 32 tanh bends, "
             "and does about as well."
         ),
         presets={

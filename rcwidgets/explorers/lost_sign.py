@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rcwidgets import metrics
 from rcwidgets.explorers import _mackey_glass
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.reservoirs import TCRC
@@ -17,17 +18,17 @@ import numpy as np
 from rcwidgets import TCRC, Forecaster, metrics, systems
 
 x = systems.MackeyGlass(17).simulate(8000, random_state={seed})[:, 0]
-x = (x - x.mean()) / x.std() + {shift}
+x = (x - x.mean()) / (6 * x.std()) + {shift}
 tcrc = TCRC(20, 2, None, "tanh", form={form!r})
 model = Forecaster(tcrc, 1e-8, standardize=False).fit(x[:2000])
-print(f"{{metrics.mse(x[2001:], model.predict(x)[2000:-1]):.0e}}")"""
+print(f"{{metrics.nrmse(x[2001:], model.predict(x)[2000:-1]):.2%}}")"""
 
 
 def experiment(form: Any, shift: float, seed: int) -> dict[str, Any]:
-    x = _mackey_glass.series(17, seed) + shift
+    x = _mackey_glass.series(17, seed) / 6 + shift  # small, so that tanh does not saturate
     model = Forecaster(TCRC(20, 2, None, "tanh", form=form), 1e-8, standardize=False).fit(x[:2000])
     estimates, mirrored = (np.r_[np.nan, model.predict(given)[:-1]] for given in (x, -x))
-    error = np.square(estimates - x)[2001:].mean()
+    error = metrics.nrmse(x[2001:], estimates[2001:])
     same = np.array_equal(estimates[SHOWN], mirrored[SHOWN])
     return {
         "series": {
@@ -37,7 +38,7 @@ def experiment(form: Any, shift: float, seed: int) -> dict[str, Any]:
             "mirror": -x[SHOWN],
             "mirror_estimate": mirrored[SHOWN],
         },
-        "summary": f"One-step MSE on the series: {error:.0e}. The two predictions are "
+        "summary": f"One-step error on the series: {error:.2%} of its spread. The two predictions are "
         f"{'identical' if same else 'different'}.",
     }
 
@@ -48,7 +49,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         ("The series x", "given", "estimate"),
         ("Its mirror image −x, given to the same model", "mirror", "mirror_estimate"),
     ]:
-        figure = panel(title, "step", "value", x_range=(0, 199), y_range=(-5, 5), height=190)
+        figure = panel(title, "step", "value", x_range=(0, 199), y_range=(-1.05, 1.05), height=190)
         line = partial(figure.line, "time", source=sources["series"])
         line(given, color=theme.TRUTH, line_width=4, alpha=0.68, legend_label="input")
         line(estimate, color=theme.FORECAST, line_width=1.7, legend_label="one-step prediction")
@@ -62,7 +63,7 @@ def lost_sign(seed: int = 0) -> Explorer:
         partial(experiment, seed=seed),
         plot,
         [
-            Slider("shift", 0, 2.5, 0.05, 0, label="Shift of the data"),
+            Slider("shift", 0, 0.6, 0.02, 0, label="Shift of the data"),
             Choice("form", ["literal", "extended"]),
         ],
         title="Products forget the sign",

@@ -14,6 +14,7 @@ from rcwidgets.reservoirs.kernel import Kernel
 
 #: A forecast has diverged once it is this many times the training range outside that range.
 DIVERGENCE_MARGIN = 10.0
+_LONGEST_STRETCH = 512
 
 
 class DivergenceWarning(RuntimeWarning):
@@ -51,9 +52,12 @@ def free_run(
             forecasts[batch[0] : batch[-1] + 1],
         )
         # Compiled code does not notice an interrupt, so it is given a stretch at a time.
-        stretch = rows_per_block(kernel)
+        stretch = min(rows_per_block(kernel), _LONGEST_STRETCH)
         for start in range(0, n_steps, stretch):
             _closed_loop(kernel, readout, bounds, runs, start, min(start + stretch, n_steps))
+            if runs.diverged.all():
+                runs.forecasts[:, start + stretch :] = np.nan
+                break
 
     threads = n_threads(states.size * n_steps, kernel, readout)
     run_all(run, batches([None] * len(states), threads), threads)

@@ -76,7 +76,8 @@ class Holdout:
     def losses(self, fitted: Factorization) -> pd.Series:
         """The loss of each candidate penalty."""
         penalties = candidate_penalties(fitted)
-        values = [self._loss(readout) for readout in fitted.path(penalties)]
+        self._candidates = dict(zip(penalties, fitted.path(penalties), strict=True))
+        values = [self._loss(readout) for readout in self._candidates.values()]
         return pd.Series(values, pd.Index(penalties, name="ridge"), name="loss")
 
     def choose(
@@ -88,10 +89,12 @@ class Holdout:
         lasts. So among accurate candidates, the best that survives a long run is preferred.
         """
         remaining = losses.copy()
-        for penalty in losses[losses < _ACCURATE].sort_values(kind="stable").index:
-            readout = everything.solve(penalty)
-            if self._survives(readout):
-                return readout, remaining
+        for rank, penalty in enumerate(losses[losses < _ACCURATE].sort_values(kind="stable").index):
+            # A refit costs more than a run, so a runner-up must first survive without one.
+            if rank == 0 or self._survives(self._candidates[penalty]):
+                readout = everything.solve(penalty)
+                if self._survives(readout):
+                    return readout, remaining
             remaining[penalty] = np.inf
         return everything.solve(losses.idxmin()), losses
 

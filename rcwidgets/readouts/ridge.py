@@ -138,8 +138,10 @@ class Factorization:
         return float(np.square(self._triangle[1:, 1 : self._size]).sum())
 
     def solve(self, penalty: float) -> LinearReadout:
-        if not np.sqrt(penalty) > self._rounding():
+        if not (penalty and self._rounding()):
             return self.path([penalty])[0]
+        # Any smaller penalty would only let in rounding errors.
+        penalty = max(penalty, self._rounding() ** 2)
         # The penalty is the same as extra rows √penalty·I with targets of 0.
         n = self._size - 1
         centred = self._triangle[1:, 1:].copy(order="F")

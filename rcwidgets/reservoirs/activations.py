@@ -9,7 +9,7 @@ from scipy.special import zeta
 
 from rcwidgets._compile import fused
 from rcwidgets._validation import Array, check_choice
-from rcwidgets.reservoirs.elementary import expm1, log, modulo_pi, polynomial, sin
+from rcwidgets.reservoirs.elementary import expm1, log, modulo_pi, polynomial, sin, sin_cos_of_twice
 
 Activation = Literal["tanh", "sin", "sigmoid", "sine_series", "lobachevsky"]
 ACTIVATIONS: tuple[Activation, ...] = get_args(Activation)
@@ -35,14 +35,12 @@ def sigmoid(x: float) -> float:
 @fused
 def sine_series(x: float) -> float:
     """½·Σ 2⁻ⁱ·sin(4ix) for i = 1 to 8: what Viehweg et al. print as the Lobachevsky function."""
-    r = modulo_pi(2 * x)[0]
-    half_sine = sin(r)
-    twice_cosine = 2 - 4 * half_sine * half_sine
+    sine, cosine = sin_cos_of_twice(2 * x)
     # Clenshaw's recurrence sums all eight harmonics from the sine and cosine of the first.
     current = previous = 0.0
     for weight in (1 / 512, 1 / 256, 1 / 128, 1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4):
-        current, previous = weight + twice_cosine * current - previous, current
-    return current * sin(2 * r)
+        current, previous = 2 * cosine * current + (weight - previous), current
+    return current * sine
 
 
 @fused

@@ -13,7 +13,8 @@ _PI_PARTS = (3.1415926218032837, 3.1786509424591713e-08, 1.2246467991473532e-16)
 # Adding this rounds to an integer, which then sits in the low bits of the sum.
 _ROUNDER = 1.5 * 2.0**52
 _EXP_TERMS = tuple(1 / math.factorial(power) for power in range(2, 14))
-_SIN_TERMS = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(1, 11))
+_COS_TERMS = tuple((-1) ** k / math.factorial(2 * k) for k in range(12))
+_SINC_TERMS = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(12))
 _ATANH_TERMS = tuple(1 / (2 * k + 1) for k in range(12))
 
 
@@ -62,11 +63,18 @@ def modulo_pi(x: float) -> tuple[float, float]:
     return r, -1.0 if np.float64(shifted).view(np.int64) & 1 else 1.0
 
 
+@fused
+def sin_cos_of_twice(x: float) -> tuple[float, float]:
+    r = modulo_pi(x)[0]
+    sine = r * polynomial(_SINC_TERMS, r * r)
+    return 2 * sine * polynomial(_COS_TERMS, r * r), 1 - 2 * sine * sine
+
+
 @compiled
 def sin(x: float) -> float:
     """sin x from sums and products alone, never fused, so every machine gives the same bits."""
     r, sign = modulo_pi(x)
     square, total = r * r, 0.0
-    for k in range(len(_SIN_TERMS) - 1, -1, -1):
-        total = _SIN_TERMS[k] + square * total
+    for k in range(10, 0, -1):
+        total = _SINC_TERMS[k] + square * total
     return sign * (r + r * square * total)

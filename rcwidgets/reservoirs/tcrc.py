@@ -198,7 +198,7 @@ class TCRC(Reservoir):
         )
 
     def search_space(self) -> Space:
-        space: Space = {"n_delays": (2, 250, "log"), "n_layers": (1, 5)}
+        space: Space = {"n_delays": (5, 250), "n_layers": (1, 3 if self.expansion else 5)}
         if self.form == "extended":
             space = {
                 "n_delays": (2, 50),
@@ -207,7 +207,8 @@ class TCRC(Reservoir):
                 "input_offset": (0.0, 1.0),
             }
         if self.expansion:
-            space |= {"expansion_factor": (2, 10), "gain": (0.01, 50.0, "log")}
+            most = 10 if self.form == "extended" else 4
+            space |= {"expansion_factor": (2, most), "gain": (0.01, 50.0, "log")}
         if self.expansion == "logistic":
             space |= {"r": (3.0, 4.0), "amplitude": (0.1, 1.0)}
         if self.expansion == "chebyshev":

@@ -156,5 +156,6 @@ def test_a_failed_fit_keeps_the_previous_model(model, wave):
 
 
 def test_a_history_too_short_to_forget_the_start_is_flagged(model, wave):
-    with pytest.warns(ShortHistoryWarning, match="history of 1 sample"):
-        model.fit(wave).forecast(wave[:1], 1)
+    length = min(3, model.fit(wave).min_history_ - 1)
+    with pytest.warns(ShortHistoryWarning, match=f"history of {length} sample"):
+        model.forecast(wave[:length], 1)
