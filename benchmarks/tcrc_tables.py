@@ -40,7 +40,8 @@ def contender(name, form):
 def cell(name, form, tau):
     model, n_trials, n_seeds = contender(name, form)
     space = search_space(model)
-    space.pop("noise", None)
+    if (name, form) not in [("ESN", "extended"), ("NG-RC", "extended")]:
+        space.pop("noise", None)  # the paper has none; its rivals get every usual help
     if form == "literal" and "ridge" in space:
         space["ridge"] = (1e-12, 1.0, "log")
     if (name, form) == ("ESN", "literal"):

@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rcwidgets import analysis, baselines, coldstart, metrics, systems
+from rcwidgets import analysis, baselines, coldstart, evaluation, metrics, systems
 from rcwidgets.baselines import GRU
 from rcwidgets.coldstart import StartingMap, UnfamiliarHistoryError
-from rcwidgets.evaluation import search_space, tune
+from rcwidgets.evaluation import Sections, search_space, sweep, tune
 from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning, StateRecovery
 from rcwidgets.readouts.neural import NeuralNetwork
-from rcwidgets.reservoirs import ESN, NGRC, TCRC
+from rcwidgets.reservoirs import ESN, NGRC, TCRC, Hybrid, LocalStates
 
 if TYPE_CHECKING:
     from rcwidgets import explorers, widgets
@@ -23,7 +23,10 @@ __all__ = [
     "DivergenceWarning",
     "Explorer",
     "Forecaster",
+    "Hybrid",
+    "LocalStates",
     "NeuralNetwork",
+    "Sections",
     "ShortHistoryWarning",
     "StartingMap",
     "StateRecovery",
@@ -31,9 +34,11 @@ __all__ = [
     "analysis",
     "baselines",
     "coldstart",
+    "evaluation",
     "explorers",
     "metrics",
     "search_space",
+    "sweep",
     "systems",
     "tune",
     "widgets",

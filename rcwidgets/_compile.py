@@ -6,8 +6,10 @@ kernel. Given any other object with the same methods, the loop's source runs as 
 """
 
 import hashlib
+import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -63,12 +65,18 @@ def allocating(function: Function) -> Function:
     return _jit(function, on_disk=True, allocates=True)
 
 
-def kernel_method(method: Function) -> Function:
+def kernel_method(method: Function, allocates: bool = False) -> Function:
     """Compile a kernel's method, and let compiled loops call it."""
     _expose(method.__name__)
-    from_python: Any = kernel_loop(method)
-    from_python.from_compiled = _jit(method, on_disk=False, allocates=not _is_ours(method))
+    from_python: Any = kernel_loop(method, allocates)
+    allocates = allocates or not _is_ours(method)
+    from_python.from_compiled = _jit(method, on_disk=False, allocates=allocates)
     return from_python
+
+
+def allocating_method(method: Function) -> Function:
+    """Like `kernel_method`, for one of ours that makes arrays."""
+    return kernel_method(method, allocates=True)
 
 
 @cache
@@ -94,9 +102,9 @@ def _classes_within(value: Any) -> Iterator[type]:
         yield type(value)
 
 
-def kernel_loop(loop: Function) -> Function:
+def kernel_loop(loop: Function, allocates: bool = False) -> Function:
     """Run ``loop`` compiled if its arguments are kernels and arrays, and as Python otherwise."""
-    cached = compiled(loop) if _is_ours(loop) else None
+    cached = _jit(loop, on_disk=True, allocates=allocates) if _is_ours(loop) else None
 
     @cache
     def version_for(classes: tuple[type, ...]) -> Callable[..., Any]:
@@ -112,6 +120,11 @@ def kernel_loop(loop: Function) -> Function:
         return version_for(tuple(_classes_within(arguments)))(*arguments)
 
     return cast(Function, run)
+
+
+def allocating_loop(loop: Function) -> Function:
+    """Like `kernel_loop`, for one that makes arrays."""
+    return kernel_loop(loop, allocates=True)
 
 
 _WORK_WORTH_A_THREAD = 500_000
@@ -130,10 +143,32 @@ def n_threads(work: int, *kernels: Any) -> int:
     return 1 if alone else numba.config.NUMBA_NUM_THREADS
 
 
-def run_all(task: Callable[[Any], None], items: list[Any], threads: int) -> None:
-    if min(len(items), threads) < 2:
-        for item in items:
-            task(item)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(task, items))
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """Starting threads costs a tenth of a field's step. A forked process needs its own."""
+    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
+
+
+def run_all(task: Callable[[Any], None], items: Iterable[Any], threads: int) -> None:
+    """Share ``items`` between this thread and helpers. An error or interrupt drops the rest."""
+    waiting = deque(items)
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    item = waiting.popleft()
+                except IndexError:
+                    return
+                task(item)
+        finally:
+            waiting.clear()
+
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(len(waiting), threads) - 1)]
+    try:
+        work()
+    finally:
+        started = [helper for helper in helpers if not helper.cancel()]
+        wait(started)
+    for helper in started:
+        helper.result()

@@ -15,6 +15,8 @@ class Scaling(NamedTuple):
 
     offset: Array
     scale: Array
+    #: One sample as the user holds it, before it is flattened into channels. None if unknown.
+    shape: tuple[int, ...] | None = None
 
     @classmethod
     def identity(cls, n_channels: int) -> "Scaling":
@@ -22,6 +24,9 @@ class Scaling(NamedTuple):
 
     def apply(self, values: Array) -> Array:
         return (values - self.offset) / self.scale
+
+    def tiled(self, repeats: int) -> "Scaling":
+        return Scaling(np.tile(self.offset, repeats), np.tile(self.scale, repeats))
 
     def undo(self, values: Array) -> Array:
         return values * self.scale + self.offset
@@ -52,6 +57,9 @@ class ChannelStatistics(NamedTuple):
         squares = sum(np.square(rows - np.c_[mean]).sum(axis=1) for rows in relative())
         return cls(low + span * mean, span * np.sqrt(squares / count), low, high)
 
+    def tiled(self, repeats: int) -> "ChannelStatistics":
+        return ChannelStatistics(*(np.tile(part, repeats) for part in self))
+
     def standardizing(self) -> Scaling:
         return Scaling(self.mean, np.where(self.std > 0, self.std, 1.0))
 
@@ -60,4 +68,4 @@ def _pieces(trajectories: Sequence[Array]) -> Iterator[Array]:
     """Short stretches with time last, the axis along which NumPy reduces fastest."""
     for values in trajectories:
         for start in range(0, len(values), _ROWS_AT_ONCE):
-            yield np.ascontiguousarray(values[start : start + _ROWS_AT_ONCE].T)
+            yield np.ascontiguousarray(values[start : start + _ROWS_AT_ONCE].T, np.float64)

@@ -18,6 +18,12 @@ class Layout:
     flat: bool  # it had no channel axis
     labels: pd.Index | None = None  # a DataFrame's columns, or a Series' name
     step: Any = None
+    field: tuple[int, ...] | None = None  # the shape of a sample that has several axes
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of one sample, as the user holds it."""
+        return self.field or (() if self.flat else (self.n_channels,))
 
     @property
     def columns(self) -> pd.Index | None:
@@ -68,7 +74,7 @@ class Trajectory:
         if self.order is not None:
             values = values[:, self.order]
         if labels is None:
-            return values[:, 0] if self.layout.flat else values
+            return values.reshape(len(values), *self.layout.shape)
         if self.layout.flat:
             return pd.Series(values[:, 0], index, name=labels[0])
         return pd.DataFrame(values, index, labels)
@@ -93,15 +99,17 @@ def like(data: Any, results: list[Any]) -> Any:
 
 def like_states(state: Any, runs: Array, layout: Layout) -> Any:
     """``(runs, steps, channels)`` as one result, a list or a stack, as ``state`` was given."""
-    if layout.flat:
-        runs = runs[..., 0]
+    runs = runs.reshape(*runs.shape[:2], *layout.shape)
     if is_several(state):
         return list(runs)
     return runs if np.ndim(state) == 2 else runs[0]
 
 
-def as_numbers(data: Any, name: str) -> Array:
-    """``data`` as a non-empty float array with at least one axis. It may hold NaN."""
+def as_numbers(data: Any, name: str, lazily: bool = False) -> Array:
+    """``data`` as a non-empty float array with at least one axis. It may hold NaN.
+
+    ``lazily`` keeps its type, for data that may be too large to copy and is read in blocks.
+    """
     if isinstance(data, pd.DataFrame):
         for column, dtype in data.dtypes.items():
             if dtype.kind not in "biuf":
@@ -120,21 +128,24 @@ def as_numbers(data: Any, name: str) -> Array:
         raise TypeError(f"{name} must hold real numbers, not {values.dtype}.")
     if values.ndim == 0 or values.size == 0:
         raise ValueError(f"{name} must hold at least one sample; its shape is {values.shape}.")
-    return values.astype(np.float64, copy=False)
+    return values if lazily else values.astype(np.float64, copy=False)
 
 
 def check_finite(values: Array, name: str) -> None:
     # The extremes show any NaN or infinity, without a mask as large as the data.
     if not (np.isfinite(values.min()) and np.isfinite(values.max())):
-        row = np.argwhere(~np.isfinite(values))[0, 0]
+        rows = values.reshape(len(values), -1)
+        row = np.argmin(np.isfinite(rows.min(axis=1)) & np.isfinite(rows.max(axis=1)))
         raise ValueError(f"{name} has a missing or infinite value in row {row}.")
 
 
-def read_trajectories(data: Any, name: str, expected: Layout | None = None) -> list[Trajectory]:
+def read_trajectories(
+    data: Any, name: str, expected: Layout | None = None, fields: bool = False
+) -> list[Trajectory]:
     """Read one series or several. All must have the channels of ``expected``, or of the first."""
     trajectories = []
     for item, item_name in named_items(data, name):
-        trajectory = _read(item, item_name, expected)
+        trajectory = _read(item, item_name, expected, fields or bool(expected and expected.field))
         expected = expected or trajectory.layout
         trajectories.append(_conformed(trajectory, item_name, expected))
     return trajectories
@@ -146,18 +157,24 @@ def read_trajectory(data: Any, name: str, expected: Layout | None = None) -> Tra
     return read_trajectories(data, name, expected)[0]
 
 
-def _read(data: Any, name: str, expected: Layout | None) -> Trajectory:
-    values = as_numbers(data, name)
-    if values.ndim > 2:
+def _read(data: Any, name: str, expected: Layout | None, fields: bool) -> Trajectory:
+    values = as_numbers(data, name, lazily=fields)
+    field = values.shape[1:] if values.ndim > 2 else None
+    if fields and expected and field != expected.field:
+        raise ValueError(
+            f"{name} has samples of shape {values.shape[1:]} where {expected.shape} is expected. "
+            "Time comes first."
+        )
+    if field and not fields:
         raise ValueError(
             f"{name} has shape {values.shape}, but a series is (time,) or (time, channels). "
-            "Pass several trajectories as a list."
+            "Pass several trajectories as a list, and give a field to LocalStates."
         )
     check_finite(values, name)
     flat = values.ndim == 1
     values = values.reshape(len(values), -1)
     if not isinstance(data, (pd.Series, pd.DataFrame)):
-        return Trajectory(values, Layout(values.shape[1], flat))
+        return Trajectory(values, Layout(values.shape[1], flat, field=field))
     labels = pd.Index([data.name], dtype=object) if flat else data.columns
     index = as_times(data.index)
     step = spacing(index, name, expected and expected.step)

@@ -9,6 +9,7 @@ from rcwidgets.analysis.delays import (
 )
 from rcwidgets.analysis.lyapunov import conditional_exponents, lyapunov_spectrum
 from rcwidgets.analysis.neighbours import false_neighbours
+from rcwidgets.analysis.shares import readout_shares
 from rcwidgets.analysis.synchronization import contraction_condition, two_copy_gap
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "false_neighbours",
     "lyapunov_spectrum",
     "mutual_information",
+    "readout_shares",
     "two_copy_gap",
 ]

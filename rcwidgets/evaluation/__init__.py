@@ -1,6 +1,9 @@
 """Choosing between models by their forecasts."""
 
+from rcwidgets.evaluation.scoring import valid_steps
+from rcwidgets.evaluation.sections import Sections
 from rcwidgets.evaluation.spaces import search_space
+from rcwidgets.evaluation.sweeping import sweep
 from rcwidgets.evaluation.tuning import tune
 
-__all__ = ["search_space", "tune"]
+__all__ = ["Sections", "search_space", "sweep", "tune", "valid_steps"]

@@ -7,7 +7,7 @@ from typing import Any
 from rcwidgets._validation import check_number
 from rcwidgets.baselines import GRU
 from rcwidgets.forecasting import Forecaster
-from rcwidgets.reservoirs.base import Space
+from rcwidgets.reservoirs.base import Space, nested_space
 
 
 def search_space(model: Any) -> Space:
@@ -24,8 +24,7 @@ def search_space(model: Any) -> Space:
         return {"n_units": (8, 128, "log"), "learning_rate": (1e-3, 3e-2, "log")}
     if not isinstance(model, Forecaster):
         raise TypeError(f"model must be a Forecaster or a GRU, got {model!r}.")
-    own = model.checked_reservoir().search_space()
-    space: Space = {f"reservoir__{name}": values for name, values in own.items()}
+    space = nested_space(model.checked_reservoir())
     space["noise"] = [0.0, 1e-6, 1e-4, 1e-2]
     if model.ridge != "auto" and model.readout is None:
         space["ridge"] = (1e-24, 10.0, "log")

@@ -12,6 +12,7 @@ from rcwidgets._progress import progress_bar
 from rcwidgets._validation import check_flag, check_integer, check_seed
 from rcwidgets.evaluation.spaces import distributions, search_space
 from rcwidgets.evaluation.windows import Windows, count_features
+from rcwidgets.forecasting import Forecaster
 from rcwidgets.forecasting.model import Model, read_training_series
 from rcwidgets.reservoirs.base import Space
 
@@ -71,9 +72,11 @@ def tune(
     known = start.get_params()
     if unknown := [name for name in space if name not in known]:
         raise ValueError(f"space names {unknown[0]!r}, but the parameters are {list(known)}.")
-    data = [trajectory.values for trajectory in read_training_series(series)]
+    fields = isinstance(start, Forecaster) and start.checked_reservoir().takes_fields
+    trajectories = read_training_series(series, fields)
+    data = [t.values.reshape(len(t.values), *t.layout.shape) for t in trajectories]
     largest = max(check_integer("max_features", max_features, 1), count_features(start, data))
-    windows = Windows(data, horizon, held_out, largest)
+    windows = Windows(data, horizon, held_out, largest, fields)
 
     tried = [{name: known[name] for name in space}]
     with (

@@ -11,19 +11,23 @@ from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._validation import Array, check_integer, check_number
 from rcwidgets.forecasting import DivergenceWarning, ShortHistoryWarning
 from rcwidgets.forecasting.washout import MAX_WASHOUT
+from rcwidgets.reservoirs.fields import field_statistics, sample_frames
 
 N_WINDOWS = 20
+N_FIELD_WINDOWS = 2  # each already averages over many sites
 
 
 def count_features(model: Any, data: list[Array]) -> int:
     count = getattr(getattr(model, "reservoir", None), "n_features", None)
-    return count(data[0].shape[1]) if callable(count) else 0
+    return count(data[0][0].size) if callable(count) else 0
 
 
 class Windows:
     """Training data, and histories and futures that lie after it."""
 
-    def __init__(self, data: list[Array], horizon: int, held_out: float, max_features: int):
+    def __init__(
+        self, data: list[Array], horizon: int, held_out: float, max_features: int, fields: bool
+    ):
         self._max_features = max_features
         self._horizon = horizon = check_integer("horizon", horizon, 1)
         lengths = np.array(list(map(len, data)))
@@ -39,13 +43,22 @@ class Windows:
                 f"horizon={horizon} does not fit in the {n_held} held-out sample(s). "
                 "Give more data, a shorter horizon or a larger held_out."
             )
-        picks = np.unique(np.linspace(0, counts.sum() - 1, N_WINDOWS).astype(int))
+        picks = np.unique(
+            np.linspace(0, counts.sum() - 1, N_FIELD_WINDOWS if fields else N_WINDOWS).astype(int)
+        )
         owners = np.searchsorted(np.cumsum(counts), picks, side="right")
         ends = firsts[owners] + picks - (np.cumsum(counts) - counts)[owners]
         starts = [(data[owner], end) for owner, end in zip(owners, ends, strict=True)]
         self._histories = [values[max(end - MAX_WASHOUT, 0) : end] for values, end in starts]
         self._futures = np.array([values[end : end + horizon] for values, end in starts])
-        self._scale = ChannelStatistics.of(self._training).standardizing().scale
+        rows, shape = (
+            [values.reshape(len(values), -1) for values in self._training],
+            data[0].shape[1:],
+        )
+        statistics = (
+            field_statistics(sample_frames(rows, shape)) if fields else ChannelStatistics.of(rows)
+        )
+        self._scale = statistics.standardizing().scale.reshape(shape)
 
     def score(self, model: Any, refusals: tuple[type[Exception], ...]) -> dict[str, Any]:
         caught: tuple[type[Exception], ...] = (DivergenceWarning, ShortHistoryWarning, *refusals)
@@ -60,7 +73,9 @@ class Windows:
                 length = max(2 * fitted.washout_, fitted.min_history_, 100)
                 forecasts = fitted.forecast([h[-length:] for h in self._histories], self._horizon)
             errors = np.square((np.array(forecasts) - self._futures) / self._scale)
-            loss = float(np.exp(np.log(errors.mean(axis=(1, 2)) + 1e-32).mean()))
+            loss = float(
+                np.exp(np.log(errors.reshape(len(errors), -1).mean(axis=1) + 1e-32).mean())
+            )
         except caught as error:
             failure = str(error)
         return {"loss": loss, "seconds": time.perf_counter() - began, "failure": failure}

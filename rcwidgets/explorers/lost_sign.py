@@ -38,8 +38,8 @@ def experiment(form: Any, shift: float, seed: int) -> dict[str, Any]:
             "mirror": -x[SHOWN],
             "mirror_estimate": mirrored[SHOWN],
         },
-        "summary": f"One-step error on the series: {error:.2%} of its spread. The two predictions are "
-        f"{'identical' if same else 'different'}.",
+        "summary": f"One-step error on the series: {error:.2%} of its spread. "
+        f"The two predictions are {'identical' if same else 'different'}.",
     }
 
 

@@ -1,5 +1,6 @@
 """The closed loop: each prediction becomes the next input."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,16 +38,23 @@ class Bounds(NamedTuple):
 
 
 def free_run(
-    kernel: Kernel, readout: Readout, bounds: Bounds, states: Array, n_steps: int
+    kernel: Kernel,
+    readout: Readout,
+    bounds: Bounds,
+    states: Array,
+    n_steps: int,
+    final_states: Array | None = None,
+    advance_bar: Callable[[int], None] | None = None,
 ) -> Array:
     """Forecast from ``(runs, state)``, as ``(runs, n_steps, channels)``; NaN once diverged."""
+    n_features = 0 if hasattr(kernel, "features_are_states") else kernel.n_features
     forecasts = np.empty((len(states), n_steps, len(bounds.low)))
 
     def run(batch: list[int]) -> None:
         runs = _Runs(
             states[batch],
             np.empty((len(batch), states.shape[1])),
-            np.empty((len(batch), kernel.n_features)),
+            np.empty((len(batch), n_features)),
             np.empty((len(batch), len(bounds.low))),
             np.zeros(len(batch), np.bool_),
             forecasts[batch[0] : batch[-1] + 1],
@@ -55,9 +63,13 @@ def free_run(
         stretch = min(rows_per_block(kernel), _LONGEST_STRETCH)
         for start in range(0, n_steps, stretch):
             _closed_loop(kernel, readout, bounds, runs, start, min(start + stretch, n_steps))
+            if advance_bar:
+                advance_bar(len(batch) * min(stretch, n_steps - start))
             if runs.diverged.all():
                 runs.forecasts[:, start + stretch :] = np.nan
                 break
+        if final_states is not None:
+            final_states[batch] = runs.states
 
     threads = n_threads(states.size * n_steps, kernel, readout)
     run_all(run, batches([None] * len(states), threads), threads)
@@ -79,8 +91,9 @@ def _closed_loop(
 ) -> None:
     current, following = runs.states, runs.scratch
     for t in range(start, stop):
-        kernel.observe(current, runs.features)
-        readout.read(runs.features, runs.predictions)
+        if runs.features.size:
+            kernel.observe(current, runs.features)
+        readout.read(runs.features if runs.features.size else current, runs.predictions)
         _record(bounds, runs.predictions, runs.diverged, runs.forecasts, t)
         kernel.advance(current, runs.predictions, following)
         current, following = following, current
@@ -103,7 +116,7 @@ def _record(
                 predictions[run, channel] = (bounds.low[channel] + bounds.high[channel]) / 2
 
 
-def divergence_warning(forecasts: Array) -> DivergenceWarning | None:
+def divergence_warning(forecasts: Array, kernel: Kernel) -> DivergenceWarning | None:
     """The warning that these ``(runs, steps, channels)`` forecasts call for, if any."""
     lost = np.isnan(forecasts[:, :, 0])
     steps = {int(run): int(lost[run].argmax()) for run in np.flatnonzero(lost[:, -1])}
@@ -115,8 +128,12 @@ def divergence_warning(forecasts: Array) -> DivergenceWarning | None:
         if len(forecasts) == 1
         else f"{len(steps)} of {len(forecasts)} forecasts diverged, the earliest (number {first})"
     )
+    name = getattr(kernel, "knowledge_name", None)
+    suspect = (
+        f"The knowledge model {name} may have left its range, or returned NaN. " if name else ""
+    )
     return DivergenceWarning(
-        f"{subject} at step {steps[first]}; rows from there on are NaN. "
+        f"{subject} at step {steps[first]}; rows from there on are NaN. {suspect}"
         "A larger ridge or some training noise usually steadies a model.",
         steps,
     )

@@ -13,9 +13,10 @@ from rcwidgets._validation import (
     is_regressor,
 )
 from rcwidgets.forecasting.closed_loop import Bounds
+from rcwidgets.forecasting.field_training import train_field
 from rcwidgets.forecasting.listening import Noise
 from rcwidgets.forecasting.model import Model, read_training_series
-from rcwidgets.forecasting.training import train
+from rcwidgets.forecasting.training import Lesson, train
 from rcwidgets.forecasting.washout import (
     MAX_WASHOUT,
     affordable_washout,
@@ -23,6 +24,7 @@ from rcwidgets.forecasting.washout import (
 )
 from rcwidgets.reservoirs.base import Reservoir, check_reservoir
 from rcwidgets.reservoirs.esn import ESN
+from rcwidgets.reservoirs.fields import FieldKernel, field_statistics, sample_frames
 
 
 class Forecaster(Model):
@@ -106,27 +108,40 @@ class Forecaster(Model):
         noise_share = check_number("noise", self.noise, 0)
         standardize = check_flag("standardize", self.standardize)
         intercept = check_flag("intercept", self.intercept)
-        trajectories = read_training_series(series)
-        data = [trajectory.values for trajectory in trajectories]
+        trajectories = read_training_series(series, reservoir.takes_fields)
+        data, layout = [trajectory.values for trajectory in trajectories], trajectories[0].layout
         longest = affordable_washout(data, 4) if washout is None else min(washout, MAX_WASHOUT)
 
-        statistics = ChannelStatistics.of(data)
-        scaling = statistics.standardizing() if standardize else Scaling.identity(data[0].shape[1])
+        if reservoir.takes_fields:
+            frames = sample_frames(data, layout.shape)
+            reservoir, statistics = reservoir.adapted_to(frames), field_statistics(frames)
+        else:
+            statistics = ChannelStatistics.of(data)
+        scaling = statistics.standardizing() if standardize else Scaling.identity(layout.n_channels)
+        scaling = scaling._replace(shape=layout.shape)
         kernel = reservoir.build(scaling)
-        forgetting = measure_forgetting(kernel, scaling.apply(max(data, key=len)[:longest]))
+        opening = max(data, key=len)[:longest]
+        if isinstance(kernel, FieldKernel):
+            forgetting = measure_forgetting(kernel.site, kernel.central_inputs(opening))
+        else:
+            forgetting = measure_forgetting(kernel, scaling.apply(opening))
         washout = forgetting.entirely if washout is None else washout
         check_lengths(data, washout, "series")
         seed = check_seed(getattr(reservoir, "random_state", 0))
         noise = Noise(noise_share * statistics.std, seed) if noise_share else None
-        trained = train(
-            kernel, scaling, statistics, data, washout, noise, ridge, self.readout, intercept
-        )
+        lesson = Lesson(scaling, statistics, data, washout, noise, ridge, self.readout, intercept)
+        if isinstance(kernel, FieldKernel):
+            trained = train_field(kernel, lesson, seed)
+            recall = 2 * forgetting.entirely + 2 if forgetting.entirely < longest else None
+        else:
+            trained, recall = train(kernel, lesson), None
 
         # Set last, so that a fit that fails or is interrupted leaves the previous model whole.
         self.kernel_, self.readout_, self.scaling_ = kernel, trained.readout, scaling
         self.ridge_, self.validation_ = trained.ridge, trained.validation
         self.washout_, self.min_history_ = washout, forgetting.mostly
-        self.bounds_, self.layout_ = Bounds.around(statistics, scaling), trajectories[0].layout
+        self.bounds_, self.layout_ = Bounds.around(statistics, scaling), layout
+        self.recall_ = recall
         return self
 
     def checked_reservoir(self) -> Reservoir:

@@ -99,6 +99,8 @@ class Listener:
     def _blocks(self, batch: list[int], stop: int, keep: Keep) -> Iterator[tuple[slice, Array]]:
         states = self.states[batch]
         length = max(1, rows_per_block(self._kernel) // (len(batch) if keep else 1))
+        if keep and hasattr(self._kernel, "features_are_states"):
+            length = 1  # a field's states are megabytes each
         for start in range(self._positions[batch[0]], stop, length):
             rows = slice(start, min(start + length, stop))
             inputs = _gathered(self._trajectories, batch, rows)

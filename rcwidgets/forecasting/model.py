@@ -1,6 +1,8 @@
 """What every fitted model can do, however it was trained."""
 
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ from rcwidgets.forecasting.washout import (
 )
 from rcwidgets.readouts import Readout
 from rcwidgets.reservoirs.base import read_states
+from rcwidgets.reservoirs.fields import bar_for
 from rcwidgets.reservoirs.kernel import Kernel
 
 
@@ -35,6 +38,8 @@ class Model(BaseEstimator):
     layout_: Layout
     washout_: int
     min_history_: int
+    #: If set, earlier rows of a history leave no trace above rounding, and are skipped.
+    recall_: int | None = None
 
     def forecast(self, history: Any, n_steps: int) -> Any:
         """Continue ``history`` in closed loop. Row 0 is the sample after ``history[-1]``.
@@ -42,8 +47,28 @@ class Model(BaseEstimator):
         A forecast that runs away is NaN from that step on, and a `DivergenceWarning` names it.
         """
         histories = self.read_histories(history)
-        forecasts = self._free_run(self._listener(histories).skip_to().states, n_steps)
+        forecasts = self._free_run(self._synchronized(histories), n_steps)
         return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])
+
+    def stream(self, history: Any, n_steps: int, stretch: int = 100) -> Iterator[Array]:
+        """Yield the values of `forecast` for one history, as arrays of ``stretch`` rows.
+
+        Only one stretch is held at a time, and the caller may stop early. If the forecast
+        diverges, the stretch in which its rows turn to NaN is the last; there is no warning.
+        """
+        n_steps = check_integer("n_steps", n_steps, 1)
+        stretch = min(check_integer("stretch", stretch, 1), n_steps)
+        check_size(f"stretch={stretch}", stretch * self.layout_.n_channels)
+        (past, *others) = self.read_histories(history)
+        if others:
+            raise ValueError("history must be one trajectory.")
+        states = self._synchronized([past])
+        for start in range(0, n_steps, stretch):
+            length = min(stretch, n_steps - start)
+            rows = free_run(self.kernel_, self.readout_, self.bounds_, states, length, states)[0]
+            yield np.asarray(past.future(self.scaling_.undo(rows)))
+            if np.isnan(rows[-1, 0]):
+                return
 
     def predict(self, series: Any, state: ArrayLike | None = None) -> Any:
         """Predict one step ahead from true inputs: row t estimates ``series[t + 1]``.
@@ -61,8 +86,7 @@ class Model(BaseEstimator):
 
         It starts from ``state`` if given: one for all histories, or one for each.
         """
-        listener = self._listener(self._read(history, "history"), state)
-        return like(history, list(listener.skip_to().states))
+        return like(history, list(self._synchronized(self._read(history, "history"), state)))
 
     def rollout(self, state: ArrayLike, n_steps: int) -> Any:
         """Run the closed loop from a state, a list of states or a ``(runs, state)`` array.
@@ -90,6 +114,11 @@ class Model(BaseEstimator):
         check_fitted(self, "kernel_")
         return read_trajectories(data, name, self.layout_)
 
+    def _synchronized(self, histories: list[Trajectory], state: Any = None) -> Array:
+        if self.recall_:
+            histories = [replace(h, values=h.values[-self.recall_ :]) for h in histories]
+        return self._listener(histories, state).skip_to().states
+
     def _listener(self, trajectories: list[Trajectory], state: Any = None) -> Listener:
         values = [trajectory.values for trajectory in trajectories]
         states = None if state is None else read_states(self.kernel_, state)
@@ -102,33 +131,40 @@ class Model(BaseEstimator):
     def _free_run(self, states: Array, n_steps: int) -> Array:
         n_steps = check_integer("n_steps", n_steps, 1)
         check_size(f"n_steps={n_steps}", len(states) * n_steps * self.layout_.n_channels)
-        forecasts = free_run(self.kernel_, self.readout_, self.bounds_, states, n_steps)
-        if warning := divergence_warning(forecasts):
+        with bar_for(self.kernel_, len(states) * n_steps, "Forecasting") as advance:
+            loop = self.kernel_, self.readout_, self.bounds_
+            forecasts = free_run(*loop, states, n_steps, advance_bar=advance)
+        if warning := divergence_warning(forecasts, self.kernel_):
             warnings.warn(warning, stacklevel=3)
-        return self.scaling_.undo(forecasts)
+        # In place, since a field's forecast can fill much of the memory.
+        forecasts *= self.scaling_.scale
+        forecasts += self.scaling_.offset
+        return forecasts
 
 
-def check_forecaster(model: Any) -> Model:
+def check_forecaster(model: Any, fields: bool = False) -> Model:
     """For tools that build on a fitted forecaster."""
     if not isinstance(model, Model):
         raise TypeError(f"model must be a fitted Forecaster, got {type(model).__name__}.")
     check_fitted(model, "kernel_")
+    if not fields and (model.layout_.field or hasattr(model.kernel_, "neighbours")):
+        raise ValueError("This tool works on models of plain series, not of fields.")
     return model
 
 
-def read_training_series(series: Any) -> list[Trajectory]:
+def read_training_series(series: Any, fields: bool = False) -> list[Trajectory]:
     nested = is_several(series) and all(isinstance(item, (list, tuple)) for item in series)
     if nested and max(map(len, series)) < len(series):
         raise ValueError(
             f"series is {len(series)} short lists, which could be rows or trajectories. "
             "Pass np.array(series) for one trajectory, or a list of arrays for several."
         )
-    trajectories = read_trajectories(series, "series")
+    trajectories = read_trajectories(series, "series", fields=fields)
     n_samples, n_channels = (
         sum(len(t.values) for t in trajectories),
         trajectories[0].values.shape[1],
     )
-    if n_samples < n_channels:
+    if n_samples < n_channels and not fields:
         raise ValueError(
             f"series has {n_samples} sample(s) of {n_channels} channels. "
             "Time comes first: pass (time, channels), transposing if need be."

@@ -54,6 +54,7 @@ class Holdout:
         statistics: ChannelStatistics,
         trajectories: Sequence[Array],
         washout: int,
+        n_starts: int = N_STARTS,
     ):
         self._kernel, self._scaling, self._statistics = kernel, scaling, statistics
         self._bounds = Bounds.around(statistics, scaling)
@@ -66,7 +67,7 @@ class Holdout:
             for trajectory, split in zip(trajectories, self.splits, strict=True)
             for end in range(split + 1, len(trajectory) - horizon + 1)
         ]
-        picks = np.unique(np.linspace(0, len(possible) - 1, N_STARTS).astype(int))
+        picks = np.unique(np.linspace(0, len(possible) - 1, n_starts).astype(int))
         starts = [possible[pick] for pick in picks]
         lead = max(2 * washout, MAX_HORIZON)
         histories = [trajectory[max(0, end - lead) : end] for trajectory, end in starts]
@@ -77,7 +78,7 @@ class Holdout:
         """The loss of each candidate penalty."""
         penalties = candidate_penalties(fitted)
         self._candidates = dict(zip(penalties, fitted.path(penalties), strict=True))
-        values = [self._loss(readout) for readout in self._candidates.values()]
+        values = [self.loss(readout) for readout in self._candidates.values()]
         return pd.Series(values, pd.Index(penalties, name="ridge"), name="loss")
 
     def choose(
@@ -98,7 +99,7 @@ class Holdout:
             remaining[penalty] = np.inf
         return everything.solve(losses.idxmin()), losses
 
-    def _loss(self, readout: Readout) -> float:
+    def loss(self, readout: Readout) -> float:
         """log₁₀ of the mean squared error so far, averaged over horizons and starts.
 
         Chaos spoils every forecast in the end, so a plain mean would rank models by their luck

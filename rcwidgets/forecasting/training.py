@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -23,18 +23,21 @@ class Trained:
     validation: pd.Series | None = None
 
 
-def train(
-    kernel: Kernel,
-    scaling: Scaling,
-    statistics: ChannelStatistics,
-    trajectories: Sequence[Array],
-    washout: int,
-    noise: Noise | None,
-    ridge: float | None,
-    regressor: Any,
-    intercept: bool,
-) -> Trained:
-    """Fit ``regressor`` if given, and otherwise ridge regression; None chooses the penalty."""
+class Lesson(NamedTuple):
+    """What a readout is to learn from, and how."""
+
+    scaling: Scaling
+    statistics: ChannelStatistics
+    trajectories: Sequence[Array]
+    washout: int
+    noise: Noise | None
+    ridge: float | None  # None chooses the penalty
+    regressor: Any  # if given, it replaces ridge regression
+    intercept: bool
+
+
+def train(kernel: Kernel, lesson: Lesson) -> Trained:
+    scaling, statistics, trajectories, washout, noise, ridge, regressor, intercept = lesson
     starts = [washout] * len(trajectories)
     stops = [len(trajectory) - 1 for trajectory in trajectories]
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from rcwidgets._regression import row_blocks
 from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._series import as_numbers, check_finite, column_order, is_several, like, named_items
 from rcwidgets._validation import Array, check_choice, check_number
@@ -24,7 +25,7 @@ def mse(truth: Any, forecast: Any) -> Any:
     >>> mse([0, 0], [1, 3])
     5.0
     """
-    return _scores(truth, [_mean_square(error).mean() for _, error in _errors(truth, forecast)])
+    return _scores(truth, [mean_square_errors(*pair).mean() for pair in _pairs(truth, forecast)])
 
 
 def error_curve(
@@ -56,7 +57,9 @@ def nrmse(
     1.0
     """
     curves = _curves(truth, forecast, normalization, reference)
-    return _scores(truth, [np.sqrt(_mean_square(curve[None])[0]) for curve in curves])
+    return _scores(
+        truth, [np.sqrt(mean_square_errors(np.zeros(len(curve)), curve).mean()) for curve in curves]
+    )
 
 
 def valid_time(
@@ -86,9 +89,13 @@ def _scores(truth: Any, scores: list[Any]) -> Any:
     return np.array(scores, np.float64) if is_several(truth) else float(scores[0])
 
 
-def _mean_square(errors: Array) -> Array:
+def mean_square_errors(truth: Array, forecast: Array, scale: Array | float = 1.0) -> Array:
+    """At each step. A block of rows at a time, since a field may fill much of the memory."""
+    squares = np.empty(len(truth))
     with np.errstate(over="ignore"):
-        squares = np.square(errors).reshape(len(errors), -1).mean(axis=1)
+        for rows in row_blocks(len(truth), max(2**17 // truth[0].size, 1)):
+            errors = np.subtract(forecast[rows], truth[rows], dtype=np.float64) / scale
+            squares[rows] = np.square(errors).reshape(len(errors), -1).mean(axis=1)
     return np.where(np.isnan(squares), np.inf, squares)
 
 
@@ -96,11 +103,11 @@ def _with_channels(data: Any, name: str, model: Any) -> Array:
     """``data`` with a channel axis, its columns ordered like those of ``model``."""
     if isinstance(data, pd.DataFrame) and isinstance(model, pd.DataFrame):
         data = data.iloc[:, column_order(data.columns, model.columns, name)]
-    values = as_numbers(data, name)
+    values = as_numbers(data, name, lazily=True)
     return values[:, None] if values.ndim == 1 else values
 
 
-def _errors(truth: Any, forecast: Any) -> Iterator[tuple[Array, Array]]:
+def _pairs(truth: Any, forecast: Any) -> Iterator[tuple[Array, Array]]:
     truths, forecasts = named_items(truth, "truth"), named_items(forecast, "forecast")
     if len(truths) != len(forecasts):
         raise ValueError(
@@ -113,24 +120,25 @@ def _errors(truth: Any, forecast: Any) -> Iterator[tuple[Array, Array]]:
         if actual.shape != estimate.shape:
             raise ValueError(f"{true_name} has shape {actual.shape} but {name} {estimate.shape}.")
         check_finite(actual, true_name)
-        yield actual, estimate - actual
+        yield actual, estimate
 
 
 def _curves(truth: Any, forecast: Any, normalization: str, reference: Any) -> Iterator[Array]:
-    check_choice("normalization", normalization, ("std", "rms"))
     shared = None
     if reference is not None:
         model = named_items(truth, "truth")[0][0]
         pieces = [_with_channels(*item, model) for item in named_items(reference, "reference")]
-        shared = _scale(pieces, normalization, "reference")
-    for actual, error in _errors(truth, forecast):
-        scale = _scale([actual], normalization, "truth") if shared is None else shared
+        shared = error_scale(pieces, normalization, "reference")
+    for actual, estimate in _pairs(truth, forecast):
+        scale = error_scale([actual], normalization, "truth") if shared is None else shared
         if len(scale) != actual.shape[-1]:
             raise ValueError(f"reference has {len(scale)} channel(s), truth {actual.shape[-1]}.")
-        yield np.sqrt(_mean_square(error / scale))
+        yield np.sqrt(mean_square_errors(actual, estimate, scale))
 
 
-def _scale(pieces: list[Array], normalization: str, name: str) -> Array:
+def error_scale(pieces: list[Array], normalization: str, name: str) -> Array:
+    """What each channel's error is divided by."""
+    check_choice("normalization", normalization, ("std", "rms"))
     for piece in pieces:
         check_finite(piece, name)
     statistics = ChannelStatistics.of([piece.reshape(-1, piece.shape[-1]) for piece in pieces])

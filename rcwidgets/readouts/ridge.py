@@ -15,6 +15,7 @@ from scipy.linalg import blas, lapack
 
 from rcwidgets._compile import compiled, kernel_method, reordered
 from rcwidgets._validation import Array
+from rcwidgets.readouts.gram import add_products
 
 Blocks = Iterable[tuple[Array, Array]]
 
@@ -30,11 +31,11 @@ class LinearReadout(NamedTuple):
 
     @kernel_method
     def read(self, features: Array, out: Array) -> None:
-        _affine(self.weights, self.intercept, features, out)
+        affine(self.weights, self.intercept, features, out)
 
 
 @reordered
-def _affine(weights: Array, intercept: Array, features: Array, out: Array) -> None:
+def affine(weights: Array, intercept: Array, features: Array, out: Array) -> None:
     for row in range(len(features)):
         for output in range(len(weights)):
             total = 0.0
@@ -89,7 +90,7 @@ def _by_normal_equations(blocks: Blocks, penalty: float) -> LinearReadout | None
         features -= origin.features
         others = np.ones((len(targets), len(sums)), order="F")
         np.subtract(targets, origin.targets, out=others[:, 1:])
-        blas.dsyrk(1.0, features.T, 1.0, gram, lower=True, overwrite_c=True)
+        add_products(gram, features)
         if not penalty > _GRAM_MARGIN * _EPS * np.trace(gram):
             return None
         blas.dgemm(1.0, features.T, others, 1.0, cross, overwrite_c=True)

@@ -6,7 +6,9 @@ from rcwidgets.reservoirs.activations import activation
 from rcwidgets.reservoirs.base import Reservoir
 from rcwidgets.reservoirs.chaotic_weights import chebyshev_weights, logistic_weights
 from rcwidgets.reservoirs.esn import ESN
+from rcwidgets.reservoirs.hybrid import Hybrid
 from rcwidgets.reservoirs.kernel import Kernel
+from rcwidgets.reservoirs.local_states import LocalStates
 from rcwidgets.reservoirs.ngrc import NGRC
 from rcwidgets.reservoirs.tcrc import TCRC
 
@@ -14,7 +16,9 @@ __all__ = [
     "ESN",
     "NGRC",
     "TCRC",
+    "Hybrid",
     "Kernel",
+    "LocalStates",
     "Reservoir",
     "Scaling",
     "activation",

@@ -20,6 +20,14 @@ Space = dict[str, list[Any] | tuple[Any, ...]]
 class Reservoir(BaseEstimator, ABC):
     """A reservoir's parameters. `build` turns them into the kernel that does the work."""
 
+    @property
+    def takes_fields(self) -> bool:
+        return False
+
+    def adapted_to(self, frames: Array) -> "Reservoir":
+        """This reservoir, with any setting that depends on a sample of the data filled in."""
+        return self
+
     @abstractmethod
     def build(self, scaling: Scaling) -> Kernel:
         """Check the parameters and draw the weights.
@@ -43,8 +51,10 @@ class Reservoir(BaseEstimator, ABC):
         return self._record(inputs, initial, "features")
 
     def _record(self, inputs: Any, initial: ArrayLike | None, keep: Keep) -> Any:
-        trajectories = read_trajectories(inputs, "inputs")
-        kernel = self.build(Scaling.identity(trajectories[0].layout.n_channels))
+        trajectories = read_trajectories(inputs, "inputs", fields=self.takes_fields)
+        layout, frames = trajectories[0].layout, trajectories[0].values[:100]
+        scaling = Scaling.identity(layout.n_channels)._replace(shape=layout.shape)
+        kernel = self.adapted_to(frames.reshape(-1, *layout.shape)).build(scaling)
         start = fresh_states(kernel, 1) if initial is None else read_states(kernel, initial)
         if len(start) > 1:
             raise ValueError(f"initial must be one state, not {len(start)}.")
@@ -74,3 +84,9 @@ def read_states(kernel: Kernel, state: ArrayLike) -> Array:
         )
     check_finite(values, "state")
     return np.array(values, order="C", ndmin=2)
+
+
+def nested_space(reservoir: Any) -> Space:
+    """The search space of a reservoir that is another's ``reservoir`` parameter."""
+    own = check_reservoir(reservoir).search_space()
+    return {f"reservoir__{name}": values for name, values in own.items()}

@@ -40,8 +40,10 @@ def drive(
         return features
     width = {"states": states.shape[1], "features": kernel.n_features, None: 0}[keep]
     record = np.empty((len(inputs), len(states), width))
-    inputs = np.require(inputs, None, ["C", "W"])
+    inputs = np.require(inputs, np.float64, ["C", "W"])
     _open_loop(kernel, states, np.empty_like(states), inputs, record, keep == "features")
+    if hasattr(kernel, "check"):
+        kernel.check(states)
     return record
 
 
@@ -70,8 +72,10 @@ def copy_rows(source: Array, target: Array) -> None:
 
 def rows_per_block(kernel: Kernel) -> int:
     """How many rows of features to hold at once: all the memory that a long series needs."""
+    if rows := getattr(kernel, "rows_per_block", 0):
+        return rows
     # About 4 MB stays in cache, but a large Gram matrix wants more rows for each pass over it.
-    return min(max(2**19 // kernel.n_features, kernel.n_features // 2), 2048)
+    return min(max(2**19 // (kernel.n_features or 1), kernel.n_features // 2), 2048)
 
 
 def batches(keys: Sequence[Hashable], threads: int = 1) -> list[list[int]]:

@@ -17,7 +17,7 @@ from rcwidgets._validation import (
 )
 from rcwidgets.reservoirs.activations import Activation, activate, activation_number
 from rcwidgets.reservoirs.base import Reservoir, Space
-from rcwidgets.reservoirs.weights import Matrix, recurrent_matrix
+from rcwidgets.reservoirs.weights import Matrix, distinct_columns, recurrent_matrix
 
 
 class ESNKernel(NamedTuple):
@@ -51,7 +51,15 @@ def _finish(kernel: ESNKernel, states: Array, inputs: Array, out: Array) -> None
     """Finish the update, given the recurrent product in ``out``."""
     input_weights, bias, leak_rate = kernel.input_weights, kernel.bias, kernel.leak_rate
     for run in range(len(states)):
-        for channel in range(len(input_weights)):
+        # A patch has many channels. Six at a time saves five of every six loads and stores.
+        grouped = len(input_weights) // 6 * 6
+        for c in range(0, grouped, 6):
+            w, u = input_weights[c : c + 6], inputs[run, c : c + 6]
+            u0, u1, u2, u3, u4, u5 = u[0], u[1], u[2], u[3], u[4], u[5]
+            for unit in range(len(bias)):
+                total = out[run, unit] + w[0, unit] * u0 + w[1, unit] * u1 + w[2, unit] * u2
+                out[run, unit] = total + w[3, unit] * u3 + w[4, unit] * u4 + w[5, unit] * u5
+        for channel in range(grouped, len(input_weights)):
             value = inputs[run, channel]
             for unit in range(len(bias)):
                 out[run, unit] += input_weights[channel, unit] * value
@@ -87,6 +95,8 @@ class ESN(Reservoir):
         Seed of the weights, and of a forecaster's training noise. None draws afresh at each fit.
     activation
         f: "tanh", "sin", "sigmoid", "sine_series" or "lobachevsky".
+    input_degree
+        Channels that each unit hears, chosen at random; all if None. It stands in for d above.
 
     Examples
     --------
@@ -105,6 +115,7 @@ class ESN(Reservoir):
         squared: bool = False,
         random_state: int | None = 0,
         activation: Activation = "tanh",
+        input_degree: int | None = None,
     ):
         self.n_units = n_units
         self.spectral_radius = spectral_radius
@@ -115,14 +126,18 @@ class ESN(Reservoir):
         self.squared = squared
         self.random_state = random_state
         self.activation = activation
+        self.input_degree = input_degree
 
     def build(self, scaling: Scaling) -> ESNKernel:
         n_units = check_integer("n_units", self.n_units, 1)
         radius = check_number("spectral_radius", self.spectral_radius, 0)
         leak_rate = check_number("leak_rate", self.leak_rate, 0, 1, above=True)
         n_channels = len(scaling.scale)
+        heard = n_channels
+        if self.input_degree is not None:
+            heard = min(check_integer("input_degree", self.input_degree, 1), n_channels)
         if is_auto("input_scaling", self.input_scaling):
-            input_scaling = 1.25 / n_channels if n_channels < 3 else 0.4 / n_channels**0.5
+            input_scaling = 1.25 / heard if heard < 3 else 0.4 / heard**0.5
         else:
             input_scaling = check_number("input_scaling", self.input_scaling, 0)
         bias_scaling = check_number("bias_scaling", self.bias_scaling, 0)
@@ -135,6 +150,10 @@ class ESN(Reservoir):
         rng = np.random.default_rng([seed, 1])
         bias = bias_scaling * rng.uniform(-1, 1, n_units)
         input_weights = input_scaling * rng.uniform(-1, 1, (n_channels, n_units))
+        if heard < n_channels:
+            connected = np.zeros_like(input_weights)
+            connected[distinct_columns(n_units, n_channels, heard, rng).T, np.arange(n_units)] = 1
+            input_weights *= connected
         recurrent = recurrent_matrix(n_units, degree, radius, seed)
         return ESNKernel(recurrent, input_weights, bias, leak_rate, activation, n_features)
 

@@ -26,6 +26,8 @@ class SparseMatrix(NamedTuple):
         degree = self.values.shape[1]
         if degree == USUAL_DEGREE:  # as a constant, it lets the compiler unroll the inner loop
             _sparse_product(self.values, self.columns, USUAL_DEGREE, vectors, out)
+        elif degree == 3:
+            _sparse_product(self.values, self.columns, 3, vectors, out)
         else:
             _sparse_product(self.values, self.columns, degree, vectors, out)
 
@@ -88,15 +90,17 @@ def _with_unit_radius(n_units: int, degree: int | None, seed: int) -> Matrix:
     else:
         # Bounded, since one large weight on a short cycle would set the radius all by itself.
         values = rng.uniform(-1, 1, (n_units, degree)) * (3 / degree) ** 0.5
-        matrix = SparseMatrix(values, _distinct_columns(n_units, degree, rng))
+        matrix = SparseMatrix(values, distinct_columns(n_units, n_units, degree, rng))
     return matrix._replace(values=matrix.values / spectral_radius(matrix))
 
 
-def _distinct_columns(n_units: int, degree: int, rng: np.random.Generator) -> NDArray[np.uint32]:
+def distinct_columns(
+    n_rows: int, n_columns: int, degree: int, rng: np.random.Generator
+) -> NDArray[np.uint32]:
     """Floyd's sampling without replacement, for all rows at once."""
-    columns = np.empty((degree, n_units), np.uint32)
-    for k, largest in enumerate(range(n_units - degree, n_units)):
-        draws = rng.integers(largest + 1, size=n_units, dtype=np.uint32)
+    columns = np.empty((degree, n_rows), np.uint32)
+    for k, largest in enumerate(range(n_columns - degree, n_columns)):
+        draws = rng.integers(largest + 1, size=n_rows, dtype=np.uint32)
         columns[k] = np.where((columns[:k] == draws).any(axis=0), largest, draws)
     return np.ascontiguousarray(columns.T)
 

@@ -1,5 +1,6 @@
 """What every system shares: starts, transients, and one trajectory or many."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
@@ -28,6 +29,11 @@ class System(BaseEstimator, ABC):
     #: Time that a random start needs to reach the attractor.
     settling_time: ClassVar[float]
 
+    @property
+    def state_shape(self) -> tuple[int, ...]:
+        """The shape of one sample."""
+        return (len(self.start_box[0]),)
+
     def simulate(
         self,
         n_steps: int,
@@ -55,47 +61,59 @@ class System(BaseEstimator, ABC):
         """
         n_steps = check_integer("n_steps", n_steps, 1)
         check_number("dt", self.dt, 0, above=True)
-        low, high = self.start_box
+        shape = self.state_shape
         if initial is None:
             several = n_trajectories is not None
             count = check_integer("n_trajectories", n_trajectories, 1) if several else 1
-            check_size(f"n_trajectories={count}", count * len(low))
+            check_size(f"n_trajectories={count}", count * math.prod(shape))
             rng = np.random.default_rng(check_seed(random_state))
-            starts = rng.uniform(low, high, (count, len(low)))
+            starts = self._random_starts(rng, count)
         elif n_trajectories is not None:
             raise ValueError("Pass initial or n_trajectories, not both.")
         else:
             starts = self._states(initial, "initial")
             check_finite(starts, "initial")
-            several = starts.ndim > 1
-            starts = starts.reshape(-1, len(low))
+            several = starts.ndim > len(shape)
+            starts = starts.reshape(-1, *shape)
         if transient is None:
             transient = self.settling_time if initial is None else 0.0
         check_size(f"n_steps={n_steps} for {len(starts)} trajectories", n_steps * starts.size)
 
         paths = self._integrate(starts, check_number("transient", transient, 0), n_steps)
         if not np.isfinite(paths[:, -1]).all():
-            step = np.argmin(np.isfinite(paths).all(axis=(0, 2)))
+            step = next(t for t in range(n_steps) if not np.isfinite(paths[:, t]).all())
             raise FloatingPointError(
                 f"{self!r} blew up by step {step}. Check its parameters and initial state."
             )
+        self._check_paths(paths, started_at_random=initial is None)
         return list(paths) if several else paths[0]
 
     def flow(self) -> Any:
         """`step` as a kernel, whose ``move(states, out)`` advances ``(runs, state)`` arrays."""
         return _SteppingFlow(self)
 
+    def flow_on(self, shape: tuple[int, ...]) -> Any:
+        """`flow` for flattened states of this shape."""
+        return self.flow()
+
     def full_states(self, n_steps: int, random_state: int | None = 0) -> Array:
         """A trajectory of the states that `step` advances exactly."""
         return self.simulate(n_steps, random_state)
 
+    def _random_starts(self, rng: np.random.Generator, count: int) -> Array:
+        return rng.uniform(*self.start_box, (count, *self.state_shape))
+
+    def _check_paths(self, paths: Array, started_at_random: bool) -> None:
+        """Object to finite paths that are of no use."""
+
     def _states(self, states: ArrayLike, name: str) -> Array:
         values = as_numbers(np.atleast_1d(states), name)
-        n_channels = len(self.start_box[0])
-        if values.shape[-1] != n_channels:
+        shape = self.state_shape
+        if values.shape[-len(shape) :] != shape:
+            wanted = f"axis must hold the {shape[0]} variable(s)"
             raise ValueError(
-                f"{name} has shape {values.shape}, but its last axis must hold the "
-                f"{n_channels} variable(s) of {type(self).__name__}."
+                f"{name} has shape {values.shape}, but its last "
+                f"{f'axes must be the {shape}' if shape[1:] else wanted} of {type(self).__name__}."
             )
         return np.array(values, order="C")
 

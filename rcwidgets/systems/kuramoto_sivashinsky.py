@@ -1,0 +1,107 @@
+"""The Kuramoto-Sivashinsky equation."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.fft import irfft, rfft
+
+from rcwidgets._validation import Array, check_integer, check_number
+from rcwidgets.systems.base import System
+
+_MAX_SUBSTEP = 0.25
+
+
+class SpectralFlow:
+    """Cox and Matthews's fourth-order exponential Runge-Kutta method, on Fourier modes."""
+
+    def __init__(self, size: int, length: float, instability: float, interval: float):
+        self._size = size
+        self._substeps = math.ceil(interval / _MAX_SUBSTEP * (1 - 1e-12))
+        h = interval / self._substeps
+        k = 2 * np.pi / length * np.arange(size // 2 + 1)
+        growth = h * (instability * k**2 - k**4)
+        self._whole, self._half, self._slope = np.exp(growth), np.exp(growth / 2), -0.5j * k
+        # The coefficients cancel badly near 0, so each is averaged over a circle around its point.
+        z = growth[:, None] + np.exp(1j * np.pi * (np.arange(32) + 0.5) / 32)
+        self._weights = [
+            h * values.mean(axis=1).real
+            for values in (
+                (np.exp(z / 2) - 1) / z,
+                (-4 - z + np.exp(z) * (4 - 3 * z + z**2)) / z**3,
+                2 * (2 + z + np.exp(z) * (z - 2)) / z**3,
+                (-4 - 3 * z - z**2 + np.exp(z) * (4 - z)) / z**3,
+            )
+        ]
+
+    def move(self, states: Array, out: Array) -> None:
+        midway, first, middle, last = self._weights
+        with np.errstate(over="ignore", invalid="ignore"):  # callers report a blow-up
+            modes = rfft(states)
+            for _ in range(self._substeps):
+                push = self._advection(modes)
+                a = self._half * modes + midway * push
+                push_a = self._advection(a)
+                push_b = self._advection(self._half * modes + midway * push_a)
+                push_c = self._advection(self._half * a + midway * (2 * push_b - push))
+                modes = self._whole * modes + first * push + middle * (push_a + push_b)
+                modes += last * push_c
+            out[:] = irfft(modes, self._size)
+
+    def _advection(self, modes: Any) -> Any:
+        return self._slope * rfft(irfft(modes, self._size) ** 2)
+
+
+class KuramotoSivashinsky(System):
+    """A wrinkling flame front on a ring, chaotic once the ring is longer than about 20.
+
+    ∂u/∂t = −u·∂u/∂x − κ·∂²u/∂x² − ∂⁴u/∂x⁴
+
+    ``size`` points cover the ``length`` of the ring, and should be at most about 0.7 apart.
+    κ is ``instability``.
+
+    >>> KuramotoSivashinsky().simulate(100).shape
+    (100, 128)
+    """
+
+    settling_time = 200.0
+
+    def __init__(
+        self, size: int = 128, length: float = 64.0, *, dt: float = 0.25, instability: float = 1.0
+    ):
+        self.size = size
+        self.length = length
+        self.dt = dt
+        self.instability = instability
+
+    @property
+    def state_shape(self) -> tuple[int, ...]:
+        return (check_integer("size", self.size, 4),)
+
+    def step(self, state: ArrayLike) -> Array:
+        """Advance ``state`` by ``dt``. Leading axes hold independent states."""
+        states = self._states(state, "state")
+        self.flow().move(states, states)
+        return states
+
+    def flow(self) -> SpectralFlow:
+        return self._flow(check_number("dt", self.dt, 0, above=True))
+
+    def _flow(self, interval: float) -> SpectralFlow:
+        length = check_number("length", self.length, 0, above=True)
+        instability = check_number("instability", self.instability)
+        return SpectralFlow(self.state_shape[0], length, instability, interval)
+
+    def _random_starts(self, rng: np.random.Generator, count: int) -> Array:
+        starts = rng.normal(0, 0.1, (count, *self.state_shape))
+        return starts - starts.mean(axis=1, keepdims=True)  # the mean is conserved
+
+    def _integrate(self, starts: Array, transient: float, n_steps: int) -> Array:
+        flow, paths = self.flow(), np.empty((len(starts), n_steps, starts.shape[1]))
+        paths[:, 0] = starts
+        if transient > 0:
+            self._flow(transient).move(starts, paths[:, 0])
+        for t in range(1, n_steps):
+            flow.move(paths[:, t - 1], paths[:, t])
+        return paths
