@@ -38,6 +38,9 @@ bench: $(READY)
 	$(BIN)/python benchmarks/cold_start_paper.py
 	$(BIN)/python benchmarks/tcrc.py
 	$(BIN)/python benchmarks/tcrc_tables.py
+	$(BIN)/python benchmarks/barkley_speed.py
+	$(BIN)/python benchmarks/barkley_accuracy.py
+	$(BIN)/python benchmarks/barkley_studies.py
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -3,5 +3,6 @@
 from rcwidgets.baselines.bias_free import bias_free_esn
 from rcwidgets.baselines.gru import GRU
 from rcwidgets.baselines.knowledge import KnowledgeOnly, fitted_knowledge
+from rcwidgets.baselines.local_esn import local_esn
 
-__all__ = ["GRU", "KnowledgeOnly", "bias_free_esn", "fitted_knowledge"]
+__all__ = ["GRU", "KnowledgeOnly", "bias_free_esn", "fitted_knowledge", "local_esn"]

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rcwidgets._compile import fused, kernel_method
 from rcwidgets._scaling import Scaling
@@ -17,12 +18,14 @@ from rcwidgets._validation import (
 )
 from rcwidgets.reservoirs.activations import Activation, activate, activation_number
 from rcwidgets.reservoirs.base import Reservoir, Space
-from rcwidgets.reservoirs.weights import Matrix, distinct_columns, recurrent_matrix
+from rcwidgets.reservoirs.weights import Matrix, add_product, distinct_columns, recurrent_matrix
 
 
 class ESNKernel(NamedTuple):
     recurrent: Matrix
     input_weights: Array  # (channels, units)
+    sole_channels: NDArray[np.uint32]  # if each unit hears one channel, which; otherwise empty
+    sole_weights: Array
     bias: Array
     leak_rate: float
     activation: int
@@ -42,27 +45,23 @@ class ESNKernel(NamedTuple):
         for run in range(len(states)):
             for unit in range(n_units):
                 out[run, unit] = states[run, unit]
-            for unit in range(self.n_features - n_units):
-                out[run, n_units + unit] = states[run, unit] * states[run, unit]
+            squares = out[run, n_units : self.n_features]
+            for unit in range(len(squares)):
+                squares[unit] = states[run, unit] * states[run, unit]
 
 
 @fused
 def _finish(kernel: ESNKernel, states: Array, inputs: Array, out: Array) -> None:
     """Finish the update, given the recurrent product in ``out``."""
-    input_weights, bias, leak_rate = kernel.input_weights, kernel.bias, kernel.leak_rate
+    bias, leak_rate = kernel.bias, kernel.leak_rate
     for run in range(len(states)):
-        # A patch has many channels. Six at a time saves five of every six loads and stores.
-        grouped = len(input_weights) // 6 * 6
-        for c in range(0, grouped, 6):
-            w, u = input_weights[c : c + 6], inputs[run, c : c + 6]
-            u0, u1, u2, u3, u4, u5 = u[0], u[1], u[2], u[3], u[4], u[5]
+        if len(kernel.sole_channels):
             for unit in range(len(bias)):
-                total = out[run, unit] + w[0, unit] * u0 + w[1, unit] * u1 + w[2, unit] * u2
-                out[run, unit] = total + w[3, unit] * u3 + w[4, unit] * u4 + w[5, unit] * u5
-        for channel in range(grouped, len(input_weights)):
-            value = inputs[run, channel]
-            for unit in range(len(bias)):
-                out[run, unit] += input_weights[channel, unit] * value
+                out[run, unit] += (
+                    kernel.sole_weights[unit] * inputs[run, kernel.sole_channels[unit]]
+                )
+        else:
+            add_product(kernel.input_weights, inputs[run], out[run])
         for unit in range(len(bias)):
             out[run, unit] += bias[unit]
         activate(kernel.activation, out[run])
@@ -154,8 +153,18 @@ class ESN(Reservoir):
             connected = np.zeros_like(input_weights)
             connected[distinct_columns(n_units, n_channels, heard, rng).T, np.arange(n_units)] = 1
             input_weights *= connected
+        sole = np.abs(input_weights).argmax(axis=0)[: n_units * (heard == 1 < n_channels)]
         recurrent = recurrent_matrix(n_units, degree, radius, seed)
-        return ESNKernel(recurrent, input_weights, bias, leak_rate, activation, n_features)
+        return ESNKernel(
+            recurrent,
+            input_weights,
+            sole.astype(np.uint32),
+            input_weights.sum(axis=0),
+            bias,
+            leak_rate,
+            activation,
+            n_features,
+        )
 
     def search_space(self) -> Space:
         return {

@@ -18,8 +18,8 @@ from rcwidgets.reservoirs.knowledge import check_estimates, name_of
 
 Neighbours = NDArray[np.uint32]
 
-#: Sites that advance together: few enough that their states stay in the first-level cache.
-TILE = 8
+#: Sites that advance together: few enough that their states stay in the processor's cache.
+TILE = 32
 MAX_VARIABLES = 16
 _SAMPLED_VALUES = 2**22
 # A unit's update in a field is shared at every step, so it takes less work to be worth a thread.

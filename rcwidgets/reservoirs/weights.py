@@ -66,12 +66,46 @@ def _dense_product(values: Array, vectors: Array, out: Array) -> None:
 
 @fused
 def _sparse_product(values: Array, columns: Any, degree: int, vectors: Array, out: Array) -> None:
-    for run in range(len(vectors)):
-        for unit in range(len(values)):
-            total = 0.0
-            for k in range(degree):
-                total += values[unit, k] * vectors[run, columns[unit, k]]
-            out[run, unit] = total
+    # Four runs at a time share the loads of each weight and column.
+    grouped = len(vectors) // 4 * 4
+    for run in range(0, grouped, 4):
+        _for_runs(values, columns, degree, 4, vectors[run:], out[run:])
+    for run in range(grouped, len(vectors)):
+        _for_runs(values, columns, degree, 1, vectors[run:], out[run:])
+
+
+@fused
+def _for_runs(
+    values: Array, columns: Any, degree: int, count: int, vectors: Array, out: Array
+) -> None:
+    for unit in range(len(values)):
+        a = b = c = d = 0.0
+        for k in range(degree):
+            value, column = values[unit, k], columns[unit, k]
+            a += value * vectors[0, column]
+            if count == 4:
+                b += value * vectors[1, column]
+                c += value * vectors[2, column]
+                d += value * vectors[3, column]
+        out[0, unit] = a
+        if count == 4:
+            out[1, unit], out[2, unit], out[3, unit] = b, c, d
+
+
+@fused
+def add_product(rows: Array, vector: Array, out: Array) -> None:
+    """out += vector·rows. Six rows at a time saves five of every six loads and stores of ``out``."""
+    grouped = len(rows) // 6 * 6
+    for first in range(0, grouped, 6):
+        w, u = rows[first:], vector[first:]
+        u0, u1, u2, u3, u4, u5 = u[0], u[1], u[2], u[3], u[4], u[5]
+        for i in range(len(out)):
+            total = out[i] + w[0, i] * u0 + w[1, i] * u1 + w[2, i] * u2
+            out[i] = total + w[3, i] * u3 + w[4, i] * u4 + w[5, i] * u5
+    for row in range(grouped, len(rows)):
+        value = vector[row]
+        for i in range(len(out)):
+            out[i] += rows[row, i] * value
 
 
 def recurrent_matrix(n_units: int, degree: int | None, radius: float, seed: int) -> Matrix:

@@ -11,9 +11,10 @@ from rcwidgets._series import as_numbers
 from rcwidgets._validation import Array, check_flag, check_integer, check_number
 from rcwidgets.systems.base import System
 
-_BLOCK, _ATTEMPTS = 8, 20
-#: A random start must still be alive this many time units after it begins.
-_PROBATION = 120.0
+_BLOCK, _ATTEMPTS = 8, 50
+#: A random start must outlive this many settling times. Larger grids than 80 by 80 seldom die
+#: late, and are watched for as much less as they cost more.
+_PROBATION = 25
 #: A medium is dead when U varies over the grid by less than this.
 _FLAT = 0.01
 # Resting tissue decays towards the denormal numbers, on which processors are many times slower.
@@ -181,8 +182,13 @@ class Barkley(System):
             blocks = rng.uniform(size=(-(-rows // _BLOCK), -(-columns // _BLOCK)))
             u = np.kron(blocks, np.ones((_BLOCK, _BLOCK)))[:rows, :columns]
             start = np.stack([u, u > 0.4], axis=-1)
-            if not _is_dead(self._after(start, _PROBATION)):  # a blow-up is reported later
-                return start
+            field = start
+            for _ in range(max(min(_PROBATION, _PROBATION * 80**2 // u.size), 2)):
+                field = self._after(field, self.settling_time)
+                if _is_dead(field):
+                    break
+            else:
+                return start  # a blow-up is reported later
         raise ValueError(
             f"The waves died out from all of {_ATTEMPTS} random starts on a grid of {rows} by "
             f"{columns}. Use a larger size or more excitable parameters, or pass initial."
