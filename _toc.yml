@@ -19,10 +19,16 @@ parts:
     chapters:
       - file: book/08-from-ngrc-to-tcrc
       - file: book/09-deterministic-weights
+  - caption: Hybrids
+    numbered: 1
+    chapters:
+      - file: book/10-hybrids
+      - file: book/11-barkley-and-local-states
   - caption: Reference
     chapters:
       - file: docs/forecasting
       - file: docs/deterministic-reservoirs
+      - file: docs/hybrids-and-fields
       - file: docs/tuning
       - file: docs/systems-and-metrics
       - file: docs/cold-starting
@@ -30,4 +36,5 @@ parts:
       - file: docs/explorers
       - file: docs/performance
       - file: docs/tcrc-results
+      - file: docs/barkley-results
       - file: docs/development

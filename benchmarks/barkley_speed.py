@@ -20,18 +20,24 @@ KNOWLEDGE = systems.Barkley(epsilon=0.08 * 1.1).step
 WASHOUT, N_TRAINING, HORIZON = 200, 30_000, 8000
 
 
+def step_seconds(model, medium):
+    state = model.set_params(ridge=1e-3).fit(medium).synchronize(medium)
+    return min(timeit.repeat(lambda: model.rollout(state, 200), number=1, repeat=3)) / 200
+
+
 def steps():
     print("| Grid | Step of a 100-unit output hybrid | For each site |\n|---|--:|--:|")
     for size in (48, 80, 128, 256):
         medium = systems.Barkley(size).simulate(300)
-        model = local_esn(100, KNOWLEDGE, progress=False).set_params(ridge=1e-3).fit(medium)
-        state = model.synchronize(medium)
-        step = (
-            min(timeit.repeat(lambda m=model, s=state: m.rollout(s, 200), number=1, repeat=3)) / 200
-        )
-        print(
-            f"| {size}×{size} | {1e3 * step:.2f} ms | {1e9 * step / size**2:.0f} ns |", flush=True
-        )
+        step = step_seconds(local_esn(100, KNOWLEDGE, progress=False), medium)
+        print(f"| {size}×{size} | {1e3 * step:.2f} ms | {1e9 * step / size**2:.0f} ns |")
+
+    print("\n| Units | Reservoir alone | Input | Output | Full |\n|--:|--:|--:|--:|--:|")
+    medium = systems.Barkley().simulate(300)
+    kinds = [(None, "output"), *((KNOWLEDGE, mode) for mode in ("input", "output", "full"))]
+    for n_units in (50, 100, 300, 500):
+        times = [step_seconds(local_esn(n_units, *kind, progress=False), medium) for kind in kinds]
+        print(f"| {n_units} | {' | '.join(f'{1e3 * t:.1f} ms' for t in times)} |", flush=True)
 
 
 def peak_rate():
@@ -63,8 +69,9 @@ def experiment(shared):
         n_rows * model.readout_.weights.shape[-1] ** 2 / (fitted - began) / (peak := peak_rate())
     )
     return (
-        f"| {'Shared' if shared else 'Per-site'} | {fitted - began:,.0f} s | {ended - fitted:.0f} s "
-        f"| {memory / 1e9:.1f} GB | {share:.0%} of {peak / 1e9:.0f} GFLOP/s "
+        f"| {'Shared' if shared else 'Per-site'} | {fitted - began:,.0f} s "
+        f"| {ended - fitted:.0f} s | {memory / 1e9:.1f} GB "
+        f"| {share:.0%} of {peak / 1e9:.0f} GFLOP/s "
         f"| {metrics.valid_time(future, forecast, 0.2, 'rms'):,.0f} |"
     )
 

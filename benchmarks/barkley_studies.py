@@ -1,7 +1,8 @@
-"""The studies behind figures 7-13 and Table 1 of Nakano, Baur and Räth, with a shared readout.
+"""The studies behind figures 7-10, 12, 13 and Table 1 of Nakano, Baur and Räth.
 
-They run on a 48 by 48 medium with 10,000 training steps, which takes about half an hour. The table
-is written where chapter 11 reads it. An interrupted run resumes from _build/barkley-studies.
+They use a shared readout, a 48 by 48 medium and 10,000 training steps, and take about half an hour.
+The table is written where chapter 11 reads it. An interrupted run resumes from
+_build/barkley-studies. Figure 11 is about time, and belongs to barkley_speed.py.
 """
 
 from functools import partial
@@ -71,8 +72,9 @@ def main():
         tables.append(table.assign(study=parameter))
 
     table = pd.concat(tables)
-    table["step_ms"] = 1e3 * table["score_seconds"] / (table["valid_steps"] // 100 + 1) / 100
-    table = table.drop(columns=["training", "score_seconds", "failure"]).set_index("study")
+    table = table.drop(columns=["training", "fit_seconds", "score_seconds", "failure"]).set_index(
+        "study"
+    )
     table.to_csv(TABLE, float_format="%.4g")
     medians = table.groupby(["study", "mode", "n_units", "error", "value"], dropna=False).median()
     print(medians.drop(columns=["seed", "prediction"]).to_string())

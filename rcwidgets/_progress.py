@@ -47,3 +47,11 @@ def progress_bar(
                 listener(min(done / total, 1.0))
 
         yield advance
+
+
+@contextmanager
+def progress_between(start: float, stop: float) -> Iterator[None]:
+    """Let one stage of the work fill only this part of a live figure's bar."""
+    listener = _listener.get() or (lambda _: None)
+    with reporting_to(lambda fraction: listener(start + (stop - start) * fraction)):
+        yield

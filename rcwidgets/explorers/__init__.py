@@ -11,14 +11,20 @@ from rcwidgets.explorers.diffusion_modes import diffusion_modes
 from rcwidgets.explorers.echoes import echoes
 from rcwidgets.explorers.feature_budget import feature_budget
 from rcwidgets.explorers.first_forecast import first_forecast
+from rcwidgets.explorers.hybrid_modes import hybrid_modes
 from rcwidgets.explorers.lost_sign import lost_sign
 from rcwidgets.explorers.map_weights import chebyshev_map, logistic_map
 from rcwidgets.explorers.memory import memory
 from rcwidgets.explorers.model_error import model_error
+from rcwidgets.explorers.patch import patch
 from rcwidgets.explorers.perturbation import perturbation
 from rcwidgets.explorers.readout import readout
 from rcwidgets.explorers.recovery import recovery
+from rcwidgets.explorers.scar import scar
 from rcwidgets.explorers.sheet import sheet
+from rcwidgets.explorers.spirals import spirals
+from rcwidgets.explorers.studies import studies
+from rcwidgets.explorers.trust import trust
 from rcwidgets.explorers.unfolding import unfolding
 from rcwidgets.explorers.validation import validation
 
@@ -35,14 +41,20 @@ __all__ = [
     "echoes",
     "feature_budget",
     "first_forecast",
+    "hybrid_modes",
     "logistic_map",
     "lost_sign",
     "memory",
     "model_error",
+    "patch",
     "perturbation",
     "readout",
     "recovery",
+    "scar",
     "sheet",
+    "spirals",
+    "studies",
+    "trust",
     "unfolding",
     "validation",
 ]

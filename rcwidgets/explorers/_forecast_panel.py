@@ -98,5 +98,5 @@ def add_truth_and_estimate(figure: Any, source: Any, column: str, label: str) ->
     line(column, color=theme.FORECAST, line_width=1.7, legend_label=label)
 
 
-def add_threshold(figure: Any) -> None:
-    figure.hspan([THRESHOLD], color=theme.MUTED, line_dash="dashed", legend_label="threshold")
+def add_threshold(figure: Any, level: float = THRESHOLD) -> None:
+    figure.hspan([level], color=theme.MUTED, line_dash="dashed", legend_label="threshold")

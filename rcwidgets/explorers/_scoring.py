@@ -1,6 +1,6 @@
 """The test that the readout figures share: Lorenz forecasts from unseen starts."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from rcwidgets import metrics
 from rcwidgets._validation import Array
 from rcwidgets.explorers import _lorenz
 from rcwidgets.explorers._forecast_panel import median_position, quietly
-from rcwidgets.forecasting import Forecaster
 
 N_HISTORY, HORIZON = 150, 600
 STARTS = range(5000, 11_300, 300)
@@ -27,7 +26,7 @@ class Scores(NamedTuple):
         return median_position(self.valid_times)
 
 
-def score(model: Forecaster, observed: Array, truth: Array, n_training: int) -> Scores:
+def score(model: Any, observed: Array, truth: Array, n_training: int) -> Scores:
     """Fit on the start of ``observed``, and forecast from its later parts."""
     model.fit(observed[:n_training])
     forecasts = quietly(model.forecast, [observed[t - N_HISTORY : t] for t in STARTS], HORIZON)

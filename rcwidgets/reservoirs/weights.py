@@ -94,7 +94,7 @@ def _for_runs(
 
 @fused
 def add_product(rows: Array, vector: Array, out: Array) -> None:
-    """out += vector·rows. Six rows at a time saves five of every six loads and stores of ``out``."""
+    """out += vector·rows. Six rows at a time saves most of the loads and stores of ``out``."""
     grouped = len(rows) // 6 * 6
     for first in range(0, grouped, 6):
         w, u = rows[first:], vector[first:]

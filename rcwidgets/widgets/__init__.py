@@ -4,6 +4,15 @@ from rcwidgets._progress import report_progress
 from rcwidgets.widgets import theme
 from rcwidgets.widgets.controls import Choice, LogSlider, Slider
 from rcwidgets.widgets.explorer import Explorer
-from rcwidgets.widgets.theme import panel
+from rcwidgets.widgets.theme import panel, picture
 
-__all__ = ["Choice", "Explorer", "LogSlider", "Slider", "panel", "report_progress", "theme"]
+__all__ = [
+    "Choice",
+    "Explorer",
+    "LogSlider",
+    "Slider",
+    "panel",
+    "picture",
+    "report_progress",
+    "theme",
+]

@@ -35,6 +35,8 @@ def build_scene(plot: Callable[..., Any], frame: Frame, description: str) -> dic
     for panel in panels:
         # Titles and legends move into the HTML, where they wrap on a phone and cover no data.
         panel.update(title=None, sizing_mode="stretch_width", width=None)
+        if _colour_key(panel):
+            panel.update(sizing_mode="stretch_both", height=None)
         for legend in panel.select(Legend):
             legend.visible = False
         document.add_root(panel)
@@ -65,8 +67,19 @@ def _rows(layout: Any) -> list[list[Any]]:
     return rows
 
 
+def _colour_key(panel: Any) -> list[str]:
+    keys = (tag.get("colour key") for tag in panel.tags if isinstance(tag, dict))
+    return next(filter(None, keys), [])
+
+
 def _panel_html(panel: Any) -> str:
     title = escape(panel.title.text) if panel.title else ""
+    if colours := escape(", ".join(_colour_key(panel))):
+        return (
+            f'<div class="rcw-panel rcw-picture"><div class="rcw-heading"><b>{title}</b></div>'
+            '<div class="rcw-plot"></div><div class="rcw-scale">0'
+            f'<i style="background: linear-gradient(to right, {colours})"></i>1</div></div>'
+        )
     keys = "".join(_key_html(item) for legend in panel.select(Legend) for item in legend.items)
     return (
         f'<div class="rcw-panel"><div class="rcw-heading"><b>{title}</b>{keys}</div>'

@@ -4,8 +4,10 @@ The colours follow Okabe and Ito's colour-blind-safe hues, shifted in lightness 
 contrast of 3:1 on both the light and the dark page.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
+from bokeh.models import LinearColorMapper
 from bokeh.plotting import figure
 
 TRUTH = "#1a80c4"
@@ -51,6 +53,23 @@ def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
         )
     for grid in plot.grid:
         grid.update(grid_line_color=MUTED, grid_line_alpha=_GRID_ALPHA)
+    return plot
+
+
+def picture(title: str, source: Any, column: str, size: int, palette: Sequence[str]) -> Any:
+    """A square image with no axes, under a colour key from 0 to 1. Three fit across a phone.
+
+    ``column`` holds one image of bytes, in which 255 stands for 1. Whatever is drawn over it is
+    placed from 0 to ``size``.
+    """
+    borders: dict[str, Any] = {
+        f"min_border_{side}": 0 for side in ("left", "right", "top", "bottom")
+    }
+    plot = panel(title, "", "", x_range=(0, size), y_range=(0, size), **borders)
+    plot.axis.visible = plot.grid.visible = False
+    plot.tags = [{"colour key": list(palette[:: max(len(palette) // 16, 1)])}]
+    colours = LinearColorMapper(palette=palette, low=0, high=255)
+    plot.image(column, 0, 0, size, size, source=source, color_mapper=colours)
     return plot
 
 

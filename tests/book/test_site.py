@@ -15,7 +15,7 @@ from rcwidgets import explorers
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
 SOURCES = sorted([*ROOT.glob("book/*.ipynb"), *ROOT.glob("docs/*.md")])
-MAX_FRAME_BYTES = 3_000_000
+MAX_FRAME_BYTES, MAX_MOVIE_BYTES = 3_000_000, 8_000_000
 
 each_page = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
 each_notebook = pytest.mark.parametrize(
@@ -80,9 +80,9 @@ def test_every_control_changes_its_figure(figures):
 
 
 @each_notebook
-def test_frames_are_light(figures):
+def test_frames_are_light(figures, source):
     sizes = [len(figure.locator("script").text_content()) for figure in figures]
-    assert 0 < sum(sizes) <= MAX_FRAME_BYTES
+    assert 0 < sum(sizes) <= (MAX_MOVIE_BYTES if "barkley" in source.stem else MAX_FRAME_BYTES)
 
 
 @each_page
