@@ -1,8 +1,9 @@
 """The local-state forecaster of Nakano, Baur and Räth."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
+from rcwidgets._validation import check_choice
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.reservoirs import ESN, Hybrid, LocalStates
 from rcwidgets.reservoirs.hybrid import Mode
@@ -28,8 +29,9 @@ def local_esn(
     >>> local_esn(100).reservoir.patch
     3
     """
+    check_choice("mode", mode, (*get_args(Mode), None) if knowledge is None else get_args(Mode))
     radius, ridge, noise = (0.02, 1e-10, 0.0) if tuned else (0.5, 1e-6, 1e-6)
     esn = ESN(n_units, radius, 1.0, 0.5, 0.5, 3, True, random_state, input_degree=1)
-    local = LocalStates(esn, 3, shared, "no-flux", progress=progress)
+    local = LocalStates(esn, 3, shared, progress=progress)
     reservoir = local if knowledge is None else Hybrid(local, knowledge, mode)
     return Forecaster(reservoir, ridge, standardize=False, noise=noise)

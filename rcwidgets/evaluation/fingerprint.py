@@ -1,5 +1,6 @@
 """A digest of a run's ingredients, so that a saved result is reused only for the same run."""
 
+import sys
 from functools import partial
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -22,7 +23,12 @@ def _described(value: Any, within: tuple[int, ...]) -> Any:
     if isinstance(value, ModuleType):
         return value.__name__
     if isinstance(value, type):
-        return value.__module__, value.__qualname__
+        if _is_installed(value.__module__):
+            return value.__module__, value.__qualname__
+        own = {k: v for k, v in vars(value).items() if isinstance(v, FunctionType) or k[0] != "_"}
+        return describe([value.__qualname__, value.__bases__, own])
+    if isinstance(value, (staticmethod, classmethod, property)):
+        return describe(value.fget if isinstance(value, property) else value.__func__)
     if isinstance(value, (list, tuple)):
         return list(map(describe, value))
     if isinstance(value, (set, frozenset)):  # their order differs between processes
@@ -41,16 +47,29 @@ def _described(value: Any, within: tuple[int, ...]) -> Any:
         return describe([type(value), value.get_params(deep=False)])
     if hasattr(value, "__wrapped__"):
         return describe(value.__wrapped__)
+    if hasattr(value, "__dict__") and not _is_installed(type(value).__module__):
+        return describe([type(value), vars(value)])
     return value
+
+
+def _is_installed(module_name: str | None) -> bool:
+    """Whether this is a library's code, as opposed to what the user may be editing."""
+    package = (module_name or "").partition(".")[0]
+    path = getattr(sys.modules.get(package), "__file__", None) or ""
+    is_library = package in sys.stdlib_module_names or package == "rcwidgets"
+    return is_library or (package != "__main__" and "-packages" in path)
 
 
 def _function_parts(function: FunctionType) -> list[Any]:
     code = function.__code__
-    if "site-packages" in code.co_filename or function.__module__.startswith("rcwidgets."):
+    if _is_installed(function.__module__):
         return [function.__module__, function.__qualname__]
     used = {
         name: function.__globals__[name] for name in _names(code) if name in function.__globals__
     }
+    for name, module in used.items():
+        if isinstance(module, ModuleType) and not _is_installed(module.__name__):
+            used[name] = {key: item for key, item in vars(module).items() if key in _names(code)}
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
     return [code, function.__defaults__, function.__kwdefaults__, enclosed, used]
 

@@ -14,6 +14,7 @@ def valid_steps(
     future: Any,
     threshold: float = 0.4,
     normalization: Normalization = "std",
+    reference: Any = None,
 ) -> int:
     """`metrics.valid_time` of the forecast of ``future``, which is stopped as soon as it fails.
 
@@ -29,7 +30,9 @@ def valid_steps(
     truth = read_trajectory(future, "future", layout).values
     truth = truth.reshape(len(truth), *layout.shape or (1,))
     past = read_trajectory(history, "history", layout).values  # its columns ordered likewise
-    scale, done = error_scale([truth], normalization, "future"), 0
+    basis = truth if reference is None else read_trajectory(reference, "reference", layout).values
+    name = "future" if reference is None else "reference"
+    scale, done = error_scale([basis.reshape(-1, *truth.shape[1:])], normalization, name), 0
     for piece in model.stream(past.reshape(-1, *layout.shape), len(truth)):
         actual = truth[done : done + len(piece)]
         failed = mean_square_errors(actual, piece.reshape(actual.shape), scale) > limit

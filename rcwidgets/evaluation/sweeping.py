@@ -1,5 +1,6 @@
 """An experiment over settings, seeds and sections of the data."""
 
+import inspect
 import itertools
 import os
 import time
@@ -79,6 +80,7 @@ def sweep(
         raise ValueError("series must be one long trajectory, which sections cuts up.")
     rows = series.iloc if isinstance(series, (pd.Series, pd.DataFrame)) else np.asanyarray(series)
     sections = _checked_sections(sections, len(series))
+    _check_arguments({} if grid is None else grid, seeds, score)
     seed_list = [None] if seeds is None else [check_integer("Each seed", s, 0) for s in seeds]
     runs = list(
         itertools.product(_combinations(grid or {}), seed_list, range(sections.n_trainings))
@@ -92,8 +94,10 @@ def sweep(
     finished = FinishedRuns(folder)
     results = {number: kept for number, key in enumerate(keys) if (kept := finished.get(key))}
     pending = [number for number in range(len(runs)) if number not in results]
-    whole = rows[: sections.length]
-    tasks = (delayed(_run)(n, models[n], whole, sections, runs[n][2], score) for n in pending)
+    whole, taken = rows[: sections.length], {*_OWN_COLUMNS, *(grid or {})}
+    tasks = (
+        delayed(_run)(n, models[n], whole, sections, runs[n][2], score, taken) for n in pending
+    )
     with progress_bar(len(pending), "Sweeping", check_flag("progress", progress)) as advance:
         for number, scores in Parallel(n_jobs, return_as="generator_unordered")(tasks):
             results[number] = scores
@@ -128,12 +132,25 @@ def _checked_sections(sections: Any, length: int) -> Sections:
     return sections
 
 
-def _combinations(grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+def _check_arguments(grid: Any, seeds: Any, score: Any) -> None:
+    if not isinstance(grid, Mapping):
+        raise TypeError(f"grid must be a dict from names to lists of values, got {grid!r}.")
+    if not (seeds is None or isinstance(seeds, Iterable)):
+        raise TypeError(f"seeds must be a list or a range, got {seeds!r}.")
+    try:
+        inspect.signature(score).bind("model", "history", "future")
+    except TypeError:
+        raise TypeError(f"score must take (model, history, future); got {score!r}.") from None
     for name, values in grid.items():
+        if seeds is not None and name.endswith("random_state"):
+            raise ValueError(f"seeds would overwrite {name} from grid. Give only one of them.")
         if name in _OWN_COLUMNS:
             raise ValueError(f"grid cannot use the name {name!r}, which is a column of the result.")
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise TypeError(f"grid[{name!r}] must be a list of values, got {values!r}.")
+
+
+def _combinations(grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
 
 
@@ -154,7 +171,13 @@ def _made(model: Any, settings: dict[str, Any], seed: int | None) -> Model:
 
 
 def _run(
-    number: int, model: Any, series: Any, sections: Sections, training: int, score: Any
+    number: int,
+    model: Any,
+    series: Any,
+    sections: Sections,
+    training: int,
+    score: Any,
+    taken: set[str],
 ) -> tuple[int, Scores]:
     rows, results = getattr(series, "iloc", series), []
     fitted, fit_seconds = None, np.nan
@@ -174,6 +197,8 @@ def _run(
                 if isinstance(value, Mapping)
                 else {name if name.isidentifier() else "score": value}
             )
+            if clashes := taken & set(named):
+                raise ValueError(f"score returned {clashes.pop()!r}, which is already a column.")
             scores = {str(key): float(item) for key, item in named.items()}
             seconds = time.perf_counter() - began
         except Exception as error:

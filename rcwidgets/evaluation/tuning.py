@@ -95,7 +95,7 @@ def tune(
                 }
             )
             candidate = clone(start).set_params(**tried[-1])
-            outcomes.append(windows.score(candidate, (ValueError, FloatingPointError)))
+            outcomes.append(windows.score(candidate, (TypeError, ValueError, FloatingPointError)))
             # Told only that a trial failed, the sampler would not learn to keep away.
             study.tell(trial, np.inf if outcomes[-1]["failure"] else outcomes[-1]["loss"])
             advance(1)

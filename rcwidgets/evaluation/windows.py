@@ -11,15 +11,25 @@ from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._validation import Array, check_integer, check_number
 from rcwidgets.forecasting import DivergenceWarning, ShortHistoryWarning
 from rcwidgets.forecasting.washout import MAX_WASHOUT
-from rcwidgets.reservoirs.fields import field_statistics, sample_frames
+from rcwidgets.reservoirs import NGRC, TCRC, Hybrid, LocalStates
+from rcwidgets.reservoirs.fields import field_statistics, sample_frames, split_shape
 
 N_WINDOWS = 20
 N_FIELD_WINDOWS = 2  # each already averages over many sites
 
 
 def count_features(model: Any, data: list[Array]) -> int:
-    count = getattr(getattr(model, "reservoir", None), "n_features", None)
-    return count(data[0][0].size) if callable(count) else 0
+    """The features of an `NGRC` or `TCRC`, at any depth within ``model``; otherwise 0."""
+    reservoir, n_channels = getattr(model, "reservoir", None), data[0][0].size
+    doubling = 1
+    while isinstance(reservoir, (Hybrid, LocalStates)):
+        if isinstance(reservoir, LocalStates):
+            grid, n_variables = split_shape(data[0].shape[1:])
+            n_channels = n_variables * check_integer("patch", reservoir.patch, 1) ** len(grid)
+        elif reservoir.mode != "output":
+            doubling *= 2
+        reservoir = reservoir.reservoir
+    return reservoir.n_features(doubling * n_channels) if isinstance(reservoir, (NGRC, TCRC)) else 0
 
 
 class Windows:

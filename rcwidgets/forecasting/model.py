@@ -56,12 +56,16 @@ class Model(BaseEstimator):
         Only one stretch is held at a time, and the caller may stop early. If the forecast
         diverges, the stretch in which its rows turn to NaN is the last; there is no warning.
         """
+        check_fitted(self, "kernel_")
         n_steps = check_integer("n_steps", n_steps, 1)
         stretch = min(check_integer("stretch", stretch, 1), n_steps)
         check_size(f"stretch={stretch}", stretch * self.layout_.n_channels)
         (past, *others) = self.read_histories(history)
         if others:
             raise ValueError("history must be one trajectory.")
+        return self._stretches(past, n_steps, stretch)
+
+    def _stretches(self, past: Trajectory, n_steps: int, stretch: int) -> Iterator[Array]:
         states = self._synchronized([past])
         for start in range(0, n_steps, stretch):
             length = min(stretch, n_steps - start)

@@ -61,6 +61,8 @@ class NGRC(Reservoir):
         s, the steps between them.
     degree
         The highest degree. 1 is linear autoregression.
+    random_state
+        Seed of a forecaster's training noise.
 
     Examples
     --------
@@ -68,10 +70,13 @@ class NGRC(Reservoir):
     [3.0, 2.0, 9.0, 6.0, 4.0]
     """
 
-    def __init__(self, n_delays: int = 1, stride: int = 1, degree: int = 3):
+    def __init__(
+        self, n_delays: int = 1, stride: int = 1, degree: int = 3, random_state: int | None = 0
+    ):
         self.n_delays = n_delays
         self.stride = stride
         self.degree = degree
+        self.random_state = random_state
 
     def n_features(self, n_channels: int = 1) -> int:
         """How many features the readout sees, counted without building them."""

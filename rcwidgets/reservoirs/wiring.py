@@ -21,6 +21,8 @@ class Wiring(NamedTuple):
         width = len(scaling.scale)
         inner = reservoir.build(scaling.tiled(2) if self.to_reservoir else scaling)
         n_passed = width * (self.with_input + self.to_readout)
+        if not inner.n_features + n_passed:
+            raise ValueError('With no reservoir, mode="input" leaves the readout nothing to see.')
         return WiredKernel(
             inner,
             len(inner.initial_state()),

@@ -58,7 +58,7 @@ class KuramotoSivashinsky(System):
 
     ∂u/∂t = −u·∂u/∂x − κ·∂²u/∂x² − ∂⁴u/∂x⁴
 
-    ``size`` points cover the ``length`` of the ring, and should be at most about 0.7 apart.
+    ``size`` points cover the ``length`` of the ring, at most 1 apart and better 0.5.
     κ is ``instability``.
 
     >>> KuramotoSivashinsky().simulate(100).shape
@@ -91,6 +91,10 @@ class KuramotoSivashinsky(System):
     def _flow(self, interval: float) -> SpectralFlow:
         length = check_number("length", self.length, 0, above=True)
         instability = check_number("instability", self.instability)
+        if length / self.state_shape[0] > 1:
+            raise ValueError(
+                f"size={self.size} is too coarse for length={length:g}, and would blow up."
+            )
         return SpectralFlow(self.state_shape[0], length, instability, interval)
 
     def _random_starts(self, rng: np.random.Generator, count: int) -> Array:

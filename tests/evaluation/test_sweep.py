@@ -1,12 +1,13 @@
 import subprocess
 import sys
+import types
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from rcwidgets import ESN, Forecaster, Hybrid, Sections, metrics, sweep, systems
+from rcwidgets import ESN, NGRC, Forecaster, Hybrid, Sections, metrics, sweep, systems
 from rcwidgets._progress import reporting_to
 from rcwidgets.evaluation import sweeping, valid_steps
 
@@ -110,6 +111,9 @@ def test_saved_runs_are_not_reused_after_a_change(lorenz, tmp_path, fits):
     [
         ({"grid": {"n_unit": [1]}}, "n_unit"),
         ({"grid": {"ridge": 1.0}}, "must be a list"),
+        ({"grid": {"reservoir__random_state": [1]}, "seeds": [0]}, "seeds would overwrite"),
+        ({"seeds": 3}, "seeds must be a list"),
+        ({"score": metrics.mse}, r"score must take \(model, history, future\)"),
         ({"grid": {"ridge": []}}, "nothing to run"),
         ({"sections": Sections(10**6, 1)}, "20,000 samples, but the sections need"),
     ],
@@ -118,3 +122,27 @@ def test_bad_input_is_refused_before_any_run(lorenz, fits, arguments, message):
     with pytest.raises((TypeError, ValueError), match=message):
         run(Forecaster(), lorenz, **arguments)
     assert not fits
+
+
+def test_an_edited_class_or_module_is_not_mistaken_for_the_old_one(lorenz, tmp_path):
+    def score_from(source):
+        mine = types.ModuleType("mine")
+        exec(source, vars(mine))
+        return eval("lambda model, history, future: mine.Score()()", {"mine": mine})
+
+    source = "class Score:\n def __init__(self): self.f = lambda: 0\n def __call__(self): return {}"
+    for value in (1, 2):
+        score = score_from(source.format(value))
+        assert (
+            run(Forecaster(NGRC()), lorenz, score=score, folder=tmp_path)["score"] == value
+        ).all()
+
+
+def test_seeds_reach_the_training_noise_of_a_model_without_weights(lorenz):
+    table = run(
+        Forecaster(NGRC(), 1e-6, noise=0.01),
+        lorenz,
+        seeds=[0, 1],
+        score=lambda m, h, f: m.readout_.intercept[0],
+    )
+    assert table["score"].nunique() == 2 * 2

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from rcwidgets import ESN, NGRC, TCRC, Forecaster, metrics, tune
+from rcwidgets import ESN, NGRC, TCRC, Forecaster, Hybrid, metrics, tune
 
 QUIET = {"progress": False}
 
@@ -14,13 +14,13 @@ QUIET = {"progress": False}
         ESN(40),
         NGRC(),
         *(TCRC(4, 1, expansion) for expansion in (None, "random", "chebyshev", "logistic")),
-        TCRC(4, form="literal"),
+        TCRC(4, 1, None, form="literal"),
     ],
     ids=repr,
 )
 def test_the_best_trial_is_returned_fitted_on_everything(lorenz, reservoir):
     u, model = lorenz[:900], Forecaster(reservoir, ridge=1e-3)
-    best = tune(model, u, 10, 8, max_features=400, **QUIET)
+    best = tune(model, u, 10, 8, max_features=900, **QUIET)
     winner = best.trials_.loc[best.trials_["loss"].idxmin()].drop(["loss", "seconds", "failure"])
     assert {name: best.get_params()[name] for name in winner.index} == winner.to_dict()
     assert best.trials_["loss"].notna().sum() > 1
@@ -93,3 +93,10 @@ def test_progress_is_shown(wave, capsys):
 def test_bad_input_names_its_cause(wave, arguments, message):
     with pytest.raises((TypeError, ValueError), match=message):
         tune(**{"model": Forecaster(), "series": wave} | arguments | QUIET)
+
+
+def test_the_size_limit_reaches_inside_a_hybrid(lorenz):
+    model = Forecaster(Hybrid(NGRC(1, 1, 1), np.sin, "full"), 1e-3)
+    space = {"reservoir__reservoir__degree": [2]}
+    trials = tune(model, lorenz[:500], 5, 2, space=space, max_features=89, **QUIET).trials_
+    assert trials["failure"][1].startswith("90 features")

@@ -7,13 +7,14 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
 
-from rcwidgets import ESN, NGRC, TCRC, Forecaster, ShortHistoryWarning, metrics
+from rcwidgets import ESN, NGRC, TCRC, Forecaster, Hybrid, ShortHistoryWarning, metrics
 
 MODELS = {
     "default": Forecaster(),
     "fixed penalty": Forecaster(ESN(60), ridge=1e-8),
     "dense, squared, noisy": Forecaster(ESN(40, degree=None, squared=True), noise=1e-5),
     "regressor": Forecaster(ESN(60), readout=Ridge(1e-8)),
+    "hybrid": Forecaster(Hybrid(ESN(60), lambda u: u, "full"), 1e-8),
     "NG-RC": Forecaster(NGRC()),
     "TCRC": Forecaster(TCRC(8)),
     "dense TCRC": Forecaster(TCRC(6, expansion="chebyshev", expansion_factor=2), 1e-8),
@@ -73,6 +74,8 @@ def test_one_seed_gives_one_result(model, lorenz):
 def test_a_changed_parameter_takes_effect_on_refit(model, wave, change):
     if isinstance(model.reservoir, (NGRC, TCRC)) and "noise" not in change:
         change = {"reservoir__n_delays": 3}
+    if isinstance(model.reservoir, Hybrid) and "noise" not in change:
+        change = {f"reservoir__{name}": value for name, value in change.items()}
     before = model.fit(wave).predict(wave)
     assert not np.allclose(model.set_params(**change).fit(wave).predict(wave), before, atol=1e-6)
 
