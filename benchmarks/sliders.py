@@ -14,6 +14,8 @@ from browsing import offline_page, open_figures, running_browser
 from lab_server import run_all, running_lab
 
 N_MOVES = 25
+# One retrains a grid at most moves, and plays as scar does. The other has no slider.
+NOT_TIMED = {"spirals", "studies"}
 
 # Presses a key on each slider in turn, and times it until the new frame has been painted.
 MOVES = """async (root, count) => {
@@ -65,7 +67,7 @@ def main():
         running_lab(Path(folder)) as notebook_url,
         running_browser() as browser,
     ):
-        for name in sys.argv[1:] or explorers.__all__:
+        for name in sys.argv[1:] or sorted(set(explorers.__all__) - NOT_TIMED):
             explorer = getattr(explorers, name)()
             recompute = recompute_times(explorer)
             with offline_page(browser) as page:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from rcwidgets._compile import n_threads, run_all
+from rcwidgets._regression import row_blocks
 from rcwidgets._validation import Array
 from rcwidgets.forecasting.training import Lesson
 from rcwidgets.reservoirs.driving import drive, fresh_states, rows_per_block
-from rcwidgets.reservoirs.fields import FieldKernel, cut_patches
+from rcwidgets.reservoirs.fields import TILE, FieldKernel, cut_patches
 
 Rows = Iterator[tuple[Array, Array]]
 
@@ -36,11 +37,8 @@ class FieldRows:
         every = int(np.clip(n_steps * n_sites // kernel.sampling.n_rows, 1, _EVERY))
         count = int(np.clip(kernel.sampling.n_rows * every // n_steps, 1, n_sites))
         width = self._n_layers * kernel.neighbours.shape[1] * kernel.n_variables
-        at_once = max(
-            _SEGMENT_BYTES
-            // (8 * (washout + _SEGMENT) * (width + kernel.site.n_features // every)),
-            1,
-        )
+        site_bytes = 8 * (washout + _SEGMENT) * (width + kernel.site.n_features // every)
+        at_once = max(_SEGMENT_BYTES // site_bytes, 1)
         for number, (start, stop) in enumerate(zip(starts, stops, strict=True)):
             for first in range(start, stop, _SEGMENT):
                 last = min(first + _SEGMENT, stop)
@@ -91,12 +89,7 @@ class FieldRows:
     ) -> tuple[Array, Array]:
         site, first = self._kernel.site, start - self._lesson.washout
         threads = n_threads((stop - first) * len(sites) * site.n_features, site)
-        groups = np.array_split(np.arange(len(sites)), min(-(-len(sites) // 32), len(sites)))
-        groups = (
-            groups
-            if len(groups) >= threads
-            else np.array_split(np.arange(len(sites)), min(threads, len(sites)))
-        )
+        groups = row_blocks(len(sites), min(TILE, -(-len(sites) // threads)))
         pieces = [
             [cut_patches(layers, self._kernel.neighbours[sites[group]]) for group in groups]
             for _, layers in self._layers(number, first, stop)
@@ -105,18 +98,16 @@ class FieldRows:
         features = np.empty((len(kept), len(sites), site.n_features))
 
         def listen(position: int) -> None:
-            group, inputs = groups[position], np.concatenate([piece[position] for piece in pieces])
-            states, done = fresh_states(site, len(group)), 0
+            inputs = np.concatenate([piece[position] for piece in pieces])
+            states, done = fresh_states(site, inputs.shape[1]), 0
             for row, end in enumerate((kept - first + 1).tolist()):
                 drive(site, states, inputs[done:end])
-                site.observe(states, features[row, group[0] : group[-1] + 1])
+                site.observe(states, features[row, groups[position]])
                 done = end
 
         run_all(listen, range(len(groups)), threads)
         targets = self._targets(number, slice(start + 1, stop + 1, every), sites)
-        return features.reshape(len(kept) * len(sites), -1), targets.reshape(
-            len(kept) * len(sites), -1
-        )
+        return features.reshape(-1, site.n_features), targets.reshape(-1, targets.shape[-1])
 
     def _layers(self, number: int, start: int, stop: int) -> Iterator[tuple[slice, Array]]:
         """Noise goes on the whole field, and the knowledge model sees it as the reservoirs do."""
