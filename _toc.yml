@@ -27,6 +27,7 @@ parts:
   - caption: Reference
     chapters:
       - file: docs/forecasting
+      - file: docs/reading-files
       - file: docs/deterministic-reservoirs
       - file: docs/hybrids-and-fields
       - file: docs/tuning

@@ -8,6 +8,7 @@ from rcwidgets.baselines import GRU
 from rcwidgets.coldstart import StartingMap, UnfamiliarHistoryError
 from rcwidgets.evaluation import Sections, search_space, sweep, tune
 from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning, StateRecovery
+from rcwidgets.io import datasets, read_series
 from rcwidgets.readouts.neural import NeuralNetwork
 from rcwidgets.reservoirs import ESN, NGRC, TCRC, Hybrid, LocalStates
 
@@ -34,9 +35,11 @@ __all__ = [
     "analysis",
     "baselines",
     "coldstart",
+    "datasets",
     "evaluation",
     "explorers",
     "metrics",
+    "read_series",
     "search_space",
     "sweep",
     "systems",
