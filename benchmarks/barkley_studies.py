@@ -5,6 +5,7 @@ The table is written where chapter 11 reads it. An interrupted run resumes from
 _build/barkley-studies. Figure 11 is about time, and belongs to barkley_speed.py.
 """
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -67,8 +68,9 @@ def main():
     tables = [run(contender, grid=grid).assign(study="ranking") for grid in grids]
     grid = {"mode": ["output"], "n_units": [400], "error": [0, 0.1, 5, 100]}
     tables.append(run(contender, grid=grid, score=shares).assign(study="shares"))
+    once = {"sections": replace(SECTIONS, n_predictions=1), "seeds": [0]}  # as in the paper
     for parameter, values in EXAMINED.items():
-        table = run(partial(varied, parameter), grid={"value": values}, seeds=[0])
+        table = run(partial(varied, parameter), grid={"value": values}, **once)
         tables.append(table.assign(study=parameter))
 
     table = pd.concat(tables)

@@ -73,6 +73,6 @@ def spirals(error: float = 0.1, n_units: int = 100, seed: int = 0) -> Explorer:
             "Three square pictures show the true waves, the forecast and their difference. The "
             "output hybrid's waves match the true ones for thousands of steps, and differences "
             "appear first as thin lines along wave fronts. A small reservoir alone, or the wrong "
-            "equations alone, lose the pattern within hundreds."
+            "equations alone, lose the pattern much sooner."
         ),
     )

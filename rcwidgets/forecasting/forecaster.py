@@ -68,6 +68,7 @@ class Forecaster(Model):
 
     Examples
     --------
+    >>> import numpy as np
     >>> wave = np.sin(0.1 * np.arange(1000))
     >>> forecast = Forecaster().fit(wave[:900]).forecast(wave[:900], 100)
     >>> bool(np.abs(forecast - wave[900:]).max() < 1e-6)

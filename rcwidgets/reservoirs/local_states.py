@@ -45,7 +45,7 @@ class LocalStates(Reservoir):
     --------
     >>> from rcwidgets import ESN, Forecaster, systems
     >>> field = systems.KuramotoSivashinsky().simulate(300)
-    >>> model = Forecaster(LocalStates(ESN(), patch=15, progress=False), ridge=1e-3).fit(field)
+    >>> model = Forecaster(LocalStates(ESN(), patch=11, progress=False)).fit(field)
     >>> model.forecast(field, 5).shape
     (5, 128)
     """

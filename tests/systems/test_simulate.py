@@ -3,7 +3,10 @@ import pytest
 
 from rcwidgets import systems
 
-each_system = pytest.mark.parametrize("kind", [getattr(systems, name) for name in systems.__all__])
+SERIES = [systems.Brusselator, systems.Lorenz, systems.MackeyGlass, systems.Rossler]
+each_system = pytest.mark.parametrize(
+    "kind", [*SERIES, systems.Barkley, systems.KuramotoSivashinsky]
+)
 
 
 @each_system
@@ -11,7 +14,19 @@ def test_a_short_run_is_a_prefix_of_a_long_one(kind):
     np.testing.assert_array_equal(kind().simulate(50), kind().simulate(500)[:50])
 
 
-@each_system
+@pytest.mark.parametrize(
+    ("kind", "order"), [(systems.Barkley, 1), (systems.KuramotoSivashinsky, 4)]
+)
+def test_a_field_whose_sample_is_one_step_converges_at_its_order(kind, order):
+    start, dt = kind().simulate(1)[0], kind().dt
+    ends = [
+        kind(dt=dt / parts).simulate(4 * parts + 1, initial=start)[-1] for parts in (16, 32, 64)
+    ]
+    coarse, fine = (np.abs(difference).max() for difference in np.diff(ends, axis=0))
+    assert np.log2(coarse / fine) == pytest.approx(order, abs=0.3)
+
+
+@pytest.mark.parametrize("kind", SERIES)
 def test_two_step_sizes_agree_at_shared_times(kind):
     fine = kind(dt=kind().dt / 3).simulate(150)
     np.testing.assert_allclose(kind().simulate(50), fine[::3], atol=1e-5)
