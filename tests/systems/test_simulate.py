@@ -20,7 +20,7 @@ def test_a_short_run_is_a_prefix_of_a_long_one(kind):
 def test_a_field_whose_sample_is_one_step_converges_at_its_order(kind, order):
     start, dt = kind().simulate(1)[0], kind().dt
     ends = [
-        kind(dt=dt / parts).simulate(4 * parts + 1, initial=start)[-1] for parts in (16, 32, 64)
+        kind(dt=dt / parts).simulate(4 * parts + 1, initial=start)[-1] for parts in (64, 128, 256)
     ]
     coarse, fine = (np.abs(difference).max() for difference in np.diff(ends, axis=0))
     assert np.log2(coarse / fine) == pytest.approx(order, abs=0.3)
