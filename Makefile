@@ -6,7 +6,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 # Notebook kernels and Sphinx start "python" by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book lab test lint chapters bench
+.PHONY: book lab test test-site test-library lint chapters bench
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
@@ -16,8 +16,17 @@ lab: $(READY)
 	@echo "Choose Run > Run All Cells in a chapter to start its figures."
 	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(AS_ROOT)
 
-test: lint book
-	$(BIN)/pytest
+test: lint
+	$(MAKE) -j2 test-site test-library
+
+# These share the explorers' cached experiments, and must compute as the site build did.
+test-site: book
+	$(BIN)/pytest tests/book/test_site.py tests/explorers
+
+# One BLAS thread leaves a core for the site, and shows that results do not depend on the count.
+test-library: export OPENBLAS_NUM_THREADS := 1
+test-library: $(READY)
+	$(BIN)/pytest --ignore tests/book/test_site.py --ignore tests/explorers
 	$(BIN)/pytest --nbval --nbval-current-env -W default book
 
 lint: $(READY)

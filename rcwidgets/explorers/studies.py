@@ -76,7 +76,7 @@ def studies() -> Explorer:
         title="Which hybrid? (shared readout, 48 by 48)",
         description=(
             "Output and full hybrids last thousands of steps even with few units, while the input "
-            "hybrid and the reservoir alone gain ground only as they grow. As the model error rises, "
+            "hybrid and the reservoir alone need many more. As the model error rises, "
             "every hybrid falls back towards the reservoir alone."
         ),
     )

@@ -52,6 +52,9 @@ def assert_matches_python(figure):
     for name, table in frame.tables.items():
         for key, column in table.items():
             shown = np.reshape(shown_column(figure, name, key), column.shape)
+            if column.dtype.kind == "U":
+                np.testing.assert_array_equal(shown, column)
+                continue
             np.testing.assert_allclose(shown, np.where(np.isinf(column), np.nan, column), rtol=1e-6)
 
 
