@@ -21,8 +21,15 @@ WASHOUT, N_TRAINING, HORIZON = 200, 30_000, 8000
 
 
 def step_seconds(model, medium):
-    state = model.set_params(ridge=1e-3).fit(medium).synchronize(medium)
-    return min(timeit.repeat(lambda: model.rollout(state, 200), number=1, repeat=3)) / 200
+    # A forecast that diverges stops early, so the penalty is large enough to prevent that.
+    state = model.set_params(ridge=1.0).fit(medium).synchronize(medium)
+    seconds = []
+    for _ in range(2):
+        began = time.perf_counter()
+        forecast = model.rollout(state, 128)
+        seconds.append(time.perf_counter() - began)
+    assert np.isfinite(forecast).all()
+    return min(seconds) / 128
 
 
 def steps():
@@ -33,7 +40,7 @@ def steps():
         print(f"| {size}×{size} | {1e3 * step:.2f} ms | {1e9 * step / size**2:.0f} ns |")
 
     print("\n| Units | Reservoir alone | Input | Output | Full |\n|--:|--:|--:|--:|--:|")
-    medium = systems.Barkley().simulate(300)
+    medium = systems.Barkley().simulate(200)
     kinds = [(None, "output"), *((KNOWLEDGE, mode) for mode in ("input", "output", "full"))]
     for n_units in (50, 100, 300, 500):
         times = [step_seconds(local_esn(n_units, *kind, progress=False), medium) for kind in kinds]
