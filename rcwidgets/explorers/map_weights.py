@@ -41,11 +41,13 @@ CHEBYSHEV = _Map("chebyshev", "k", chebyshev_weights, (0.2, 3.0, 0.1), FACTOR * 
 @lru_cache(maxsize=8)
 def _overview(chaos: _Map, seed: int) -> dict[str, Any]:
     low, high, step = chaos.values
-    fine, coarse = np.linspace(low, high, 400), np.arange(low, high + step / 2, step).round(2)
-    orbits = [chaos.weights(1, 260, value)[200:, 0] for value in fine]
+    fine, coarse = np.linspace(low, high, 200), np.arange(low, high + step / 2, step).round(2)
+    orbits = [chaos.weights(1, 236, value)[200:, 0] for value in fine]
+    # The browser repaints every point at each move, so those that coincide are drawn once.
+    points = np.unique(np.c_[np.repeat(fine, 36), np.ravel(orbits).round(3)], axis=0)
     errors = [chaos.score(value, seed).drawn_error for value in coarse]
     return {
-        "orbits": {"value": np.repeat(fine, 60), "weight": np.ravel(orbits)},
+        "orbits": {"value": points[:, 0], "weight": points[:, 1]},
         "errors": {"value": coarse, "error": errors},
     }
 
@@ -68,8 +70,8 @@ def plot(chaos: _Map, sources: dict[str, Any]) -> list[Any]:
     orbits.rect(
         "value",
         "weight",
-        1,
-        1,
+        1.5,
+        1.5,
         width_units="screen",
         height_units="screen",
         source=sources["orbits"],
