@@ -15,7 +15,8 @@ def evenly_sampled(table: pd.DataFrame, duplicates: str | None, frequency: Any) 
         if duplicates is None:
             raise ValueError(
                 f"The time {table.index[table.index.duplicated()][0]} appears more than once. "
-                'Pass duplicates="first", "last" or "mean".'
+                'Pass duplicates="first", "last" or "mean". If the time is in other columns, '
+                "name them with time=; if the clocks went back, add each time's offset from UTC."
             )
         table = table.groupby(level=0).agg(duplicates)
     table = table.sort_index()
@@ -28,18 +29,34 @@ def evenly_sampled(table: pd.DataFrame, duplicates: str | None, frequency: Any) 
     except ValueError:
         gaps = pd.Series(table.index[1:] - table.index[:-1])
         usual = gaps.median()
-        odd = int((gaps - usual).abs().argmax())
-        example = '"D" or "MS"' if table.index.dtype.kind in "Mm" else f"{usual:g}"
+        dated = table.index.dtype.kind in "Mm"
+        example = f'"{_frequency_near(usual, table.index)}"' if dated else f"{usual:g}"
+        excess = (gaps - usual).abs()
+        if example == '"B"':  # weekends are not the fault
+            days = table.index.tz_localize(None).to_numpy("datetime64[D]")
+            excess = np.busday_count(days[:-1], days[1:])
+        odd = int(excess.argmax())
         raise ValueError(
             f"The times are not evenly spaced: the usual step is {usual}, but {table.index[odd]} "
             f"is followed by {table.index[odd + 1]}. Pass a step, such as frequency={example}, "
-            "to average the rows in each step and leave empty steps as NaN."
+            "to average the rows in each step and leave empty steps as NaN. If this is not the "
+            "time, pass time= with the right column, or time=False."
         ) from None
     if isinstance(table.index, pd.DatetimeIndex):
         table.index = pd.date_range(
             table.index[0], periods=len(table), freq=step, name=table.index.name, unit="us"
         )
     return table
+
+
+def _frequency_near(step: pd.Timedelta, index: pd.Index) -> str:
+    if isinstance(index, pd.DatetimeIndex):
+        for name, days in ("MS", 30), ("QS", 91), ("YS", 365):
+            if abs(step.days - days) <= 2:
+                return name
+        if step.days == 1 and len(index) > 7 and index.day_of_week.max() < 5:
+            return "B"
+    return "D" if step == pd.Timedelta(days=1) else pd.tseries.frequencies.to_offset(step).freqstr
 
 
 def _on_grid(table: pd.DataFrame, frequency: Any) -> pd.DataFrame:
