@@ -6,22 +6,37 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+_SPACERS = " '’\u00a0\u202f"
+
 
 def decimal_mark(columns: Iterable[pd.Series], separator: str) -> str:
     """A comma or a point. Three digits after a comma prove neither, except beside semicolons."""
-    doubtful = None
+    doubtful, pointed = None, False
     for column in columns:
-        commas = column[column.str.fullmatch(r"[-+−]?[\d.]*,[\d.,]*\d([eE][-+]?\d+)?", na=False)]
+        marked = column[column.str.fullmatch(rf"[-+−]?[\d.,{_SPACERS}]*\d([eE].?\d+)?", na=False)]
+        commas = marked[marked.str.contains(",")]
         if commas.str.contains(r",.*[.,]").any():
             return "."
         if not commas.str.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}").all():
             return ","
         doubtful = commas.iloc[0] if len(commas) else doubtful
-    if doubtful is None or separator == ";":
+        pointed |= marked.str.fullmatch(r"[-+−]?(0\.\d+|\d+\.(\d\d?|\d{4,}))").any()
+    if doubtful is None or (separator == ";" and not pointed):
         return "." if doubtful is None else ","
-    raise ValueError(
-        f"The comma in {doubtful!r} could mark decimals or thousands. "
-        'Pass decimal="," or decimal=".".'
+    raise ValueError(_either("comma", doubtful))
+
+
+def check_points(columns: Iterable[pd.Series]) -> None:
+    """Files with semicolons mostly come from countries where 1.020 is a thousand and twenty."""
+    cells = pd.concat(columns).str.strip()
+    points = cells[cells.str.fullmatch(r"[-+−]?[\d,]*\.\d+", na=False)]
+    if len(points) and points.str.fullmatch(r"[-+−]?[1-9]\d{0,2}\.\d{3}").all():
+        raise ValueError(_either("point", points.iloc[0]))
+
+
+def _either(mark: str, cell: str) -> str:
+    return (
+        f'The {mark} in {cell!r} could mark decimals or thousands. Pass decimal="," or decimal=".".'
     )
 
 
@@ -30,15 +45,20 @@ def as_floats(column: pd.Series, decimal: str, codes: list[float]) -> pd.Series:
     if column.dtype.kind not in "iuf":
         text = column.astype("string").str.strip().str.replace("−", "-")
         mark, thousands = re.escape(decimal), "," if decimal == "." else "."
-        whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '\u00a0\u202f]\d{{3}})+)"
+        whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands}{_SPACERS}]\d{{3}})+)"
         valid = text.str.fullmatch(rf"[-+]?({whole}({mark}\d*)?|{mark}\d+)([eE][-+]?\d+)?", na=True)
         if not valid.all():
+            cell = column[~valid].iloc[0]
+            advice = "If it marks a gap, pass it in missing=[...]."
+            if re.fullmatch(r"[-+]?[\d.,]*\d", str(cell)):
+                advice = f"The decimal mark is taken as {decimal!r}; decimal= changes that."
+            elif re.search(r"\d ?[%€£$°]|[€£$] ?\d", str(cell)):
+                advice = "Remove the unit from the cells."
             raise ValueError(
-                f"Column {column.name!r} holds {column[~valid].iloc[0]!r} in data row "
-                f"{valid.argmin() + 1}, which is not a number. If it marks a gap, pass it in "
-                "missing=[...]. To leave the column out, name the others in columns=[...]."
+                f"Column {column.name!r} holds {cell!r} in data row {valid.argmin() + 1}, which is "
+                f"not a number. {advice} To leave the column out, name the others in columns=[...]."
             )
-        text = text.str.replace(f"[{thousands} '\u00a0\u202f]", "", regex=True).str.replace(
+        text = text.str.replace(f"[{thousands}{_SPACERS}]", "", regex=True).str.replace(
             decimal, "."
         )
         column = pd.Series(text.to_numpy(object, na_value=np.nan), column.index, name=column.name)
