@@ -2,8 +2,10 @@
 
 import io
 import os
+import re
 import warnings
 from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,9 +14,9 @@ import pandas as pd
 
 from rcwidgets._validation import check_choice
 from rcwidgets.io.layout import BLANKS, WHITESPACE, Table, find_table, split
-from rcwidgets.io.numbers import as_floats, decimal_mark
+from rcwidgets.io.numbers import as_floats, check_points, decimal_mark
 from rcwidgets.io.sampling import evenly_sampled
-from rcwidgets.io.time_columns import by_month, find_time, month_columns
+from rcwidgets.io.time_columns import by_month, find_time, month_columns, restates_time, year_column
 
 #: A workbook is compressed, and slow to read.
 MAX_BYTES, MAX_WORKBOOK_BYTES = 250_000_000, 25_000_000
@@ -59,18 +61,21 @@ def read_series(
     check_choice("dayfirst", dayfirst, (None, True, False))
     check_choice("duplicates", duplicates, (None, "first", "last", "mean"))
     check_choice("decimal", decimal, (None, ".", ","))
-    path, codes = Path(path).expanduser(), _listed(missing)
+    path, codes = Path(path).expanduser(), [str(code) for code in _listed(missing)]
     if path.suffix.lower() == ".npy":
         cells, skipped, decimal = _array(path), [], "."
     else:
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
-            text, separator = _sheet_text(path, sheet), "\t"
-        else:
-            text = _text(path, encoding)
-        table = find_table(text, WHITESPACE if separator == " " else separator, decimal)
-        del text
+        workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+        table = find_table(
+            (_sheet_text(path, sheet, decimal) if workbook else _text(path, encoding)).splitlines(),
+            "\t" if workbook else WHITESPACE if separator == " " else separator,
+            decimal,
+            codes,
+        )
         (cells, decimal), skipped = _cells(table, codes, decimal), table.skipped
-    numeric_codes = [code for code in pd.to_numeric(codes, errors="coerce") if np.isfinite(code)]
+        del table
+    as_numbers = pd.to_numeric([code.replace(decimal, ".") for code in codes], errors="coerce")
+    numeric_codes = [code for code in as_numbers if not np.isnan(code)]
 
     def numbers(names: list[Any]) -> pd.DataFrame:
         return pd.DataFrame(
@@ -84,8 +89,14 @@ def read_series(
             return None
 
     if time is None and (months := month_columns(cells)):
-        skipped = skipped + [f"The column {n!r}" for n in cells.columns[1:] if n not in months]
-        series = by_month(as_floats(cells.iloc[:, 0], decimal, []), numbers(months))
+        if months != [name for name in cells if name in months]:
+            raise ValueError(
+                "The months do not run from January to December, so their years are unclear. "
+                "Put them in calendar years, or name the year with time= to keep twelve columns."
+            )
+        year = year_column(cells)
+        skipped = skipped + [f"The column {n!r}" for n in cells if n not in (year, *months)]
+        series = by_month(as_floats(cells[year], decimal, []), numbers(months))
         series, timed = series[_among(columns, ["value"], "columns") or ["value"]], True
     else:
         used: list[Any] = []
@@ -95,6 +106,11 @@ def read_series(
                 cells, _among(time, list(cells), "time"), dayfirst, times_or_none
             )
         channels = [name for name in cells if name not in used]
+        if index is not None and columns is None:
+            headed = any(isinstance(name, str) for name in cells)
+            spare = [name for name in channels if restates_time(cells[name], index, headed)]
+            channels = [name for name in channels if name not in spare]
+            skipped = skipped + [f"The column {name!r}" for name in spare]
         if not channels:
             raise ValueError(f"The file has only a time, {used}. If that is data, pass time=False.")
         series, timed = numbers(_among(columns, channels, "columns") or channels), index is not None
@@ -138,17 +154,24 @@ def _text(path: Path, encoding: str) -> str:
         ) from error
 
 
-def _sheet_text(path: Path, sheet: str | None) -> str:
+def _sheet_text(path: Path, sheet: str | None, decimal: str | None) -> str:
     _check_bytes(path, MAX_WORKBOOK_BYTES)
     sheets = pd.read_excel(
-        path, sheet and [sheet], header=None, dtype=object, keep_default_na=False
+        path, None if sheet is None else [sheet], header=None, dtype=object, keep_default_na=False
     )
     filled = [name for name, cells in sheets.items() if cells.size]
     if len(filled) > 1:
         raise ValueError(f"{path.name} has the sheets {filled}. Choose one with sheet=.")
     if not filled:
         return ""
-    cells = sheets[filled[0]].replace(r"[\t\r\n]+", " ", regex=True)
+
+    def spelled(cell: Any) -> str:
+        if not isinstance(cell, float):
+            return re.sub(r"[\t\r\n]+", " ", str(cell))
+        # A fourth decimal keeps a true number from passing for one with a thousands mark.
+        return re.sub(r"(\.\d{3})$", r"\g<1>0", str(cell)).replace(".", decimal or ".")
+
+    cells = sheets[filled[0]].map(spelled)
     return cells.loc[:, (cells != "").any()].to_csv(sep="\t", header=False, index=False)
 
 
@@ -165,45 +188,66 @@ def _array(path: Path) -> pd.DataFrame:
 
 def _cells(table: Table, codes: list[Any], decimal: str | None) -> tuple[pd.DataFrame, Any]:
     """The rows as numbers where they plainly are, and otherwise as text; and the decimal mark."""
-    body = "\n".join(table.rows).encode()
-    width = len(table.names or split(table.rows[0], table.separator))
+    width = len(table.names or split(table.sample[0], table.separator))
+    # A whole number such as 0 may be a time too, so it is masked later, in the channels alone.
+    gaps = [*BLANKS, *(code for code in codes if not code.lstrip("-").isdigit())]
 
-    def parse(dtype: Any) -> pd.DataFrame:
+    def rows() -> list[str]:
+        return table.body.decode().split("\n")
+
+    def parse(decimal: str, low_memory: bool = True) -> pd.DataFrame:
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)
+            warnings.simplefilter("error", pd.errors.DtypeWarning)
             try:
                 return pd.read_csv(
-                    io.BytesIO(body),
+                    io.BytesIO(table.body),
                     sep=table.separator,
                     names=range(width),
                     index_col=False,
-                    dtype=dtype,
-                    na_values=[*BLANKS, *map(str, codes)],
+                    na_values=gaps,
                     keep_default_na=False,
                     skipinitialspace=True,
-                    low_memory=False,
+                    decimal=decimal,
+                    low_memory=low_memory,
                 )
-            except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-                row = next((r for r in table.rows if len(split(r, table.separator)) > width), error)
+            except pd.errors.DtypeWarning:  # read in pieces, a column came out part text
+                return parse(decimal, low_memory=False)
+            except (pd.errors.ParserError, pd.errors.ParserWarning):
+                row = next((r for r in rows() if len(split(r, table.separator)) > width), None)
                 raise ValueError(
                     f"The table has {width} column(s), but this row has more: {row!r}."
+                    if row
+                    else "A quotation mark in the table is never closed."
                 ) from None
 
-    cells = parse(None)
-    texts = [cells[k].astype("string") for k in cells if cells[k].dtype.kind not in "iuf"]
-    decimal = decimal or decimal_mark(texts, table.separator)
-    if decimal == ",":  # then 1.234 is a whole number, which the first reading took for a fraction
-        fractional = {k: str for k in cells if cells[k].dtype.kind == "f"}
-        cells = parse(fractional) if fractional else cells
+    # Guessing from a sample spares a large file from being read as text.
+    mark = decimal
+    if mark is None:
+        spread = zip_longest(*(split(row, table.separator) for row in table.sample))
+        sample = [pd.Series(column, dtype="string") for column in spread]
+        mark = decimal_mark(sample, table.separator)
+        if mark == "." and table.separator == ";":
+            check_points(sample)
+    cells = parse(mark)
+    texts = [cells[k] for k in cells if cells[k].dtype.kind not in "iuf"]
+    if decimal is None and mark == ".":
+        commas = (t[["," in str(cell) for cell in t.to_numpy()]].astype("string") for t in texts)
+        if (mark := decimal_mark(commas, table.separator)) == ",":
+            cells = parse(mark)
+    if len(cells) < table.body.count(b"\n"):
+        swallowed = rf"\n[-+]?\d[^\n]*[{table.separator}]"
+        if any(text.astype("string").str.contains(swallowed).any() for text in texts):
+            raise ValueError("A quotation mark in the table is not closed in its row.")
     cells.columns = pd.Index(_distinct(table.names or [""] * width), dtype=object)
     # Whitespace cannot show which cell is absent, unless the row is a year that is not over.
     if table.separator == WHITESPACE:
         suspects = np.flatnonzero(cells.iloc[: -1 if month_columns(cells) else None, -1].isna())
-        for row in (table.rows[number] for number in suspects):
+        for row in np.array(rows(), object)[suspects] if len(suspects) else ():
             if len(split(row, WHITESPACE)) < width:
                 raise ValueError(f"The table has {width} columns, but this row has fewer: {row!r}.")
     padding = [name for name in cells if not isinstance(name, str) and cells[name].isna().all()]
-    return cells.drop(columns=padding), decimal
+    return cells.drop(columns=padding), mark
 
 
 def _distinct(names: list[str]) -> list[Any]:
