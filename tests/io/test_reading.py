@@ -58,12 +58,29 @@ FORMS = {
     "trailing separators": CSV.replace("\n", ",\n"),
     "time last": CLEAN.reset_index()[["level", "flow", "date"]].to_csv(index=False),
     "separator line": lines("sep=;", CLEAN.to_csv(sep=";")),
+    "row numbers from pandas": CLEAN.reset_index().to_csv(),
+    "row labels from R": lines(
+        '"date" "level" "flow"', *(f'"{k}" {r.replace(",", " ")}' for k, r in enumerate(ROWS, 1))
+    ),
+    "bare units": lines(HEADER, "UTC,cm,l/s", *ROWS),
+    "separator after the header only": lines(HEADER + ",", *ROWS),
+    "separator after the rows only": lines(HEADER, *(row + "," for row in ROWS)),
+    "restarted logger": lines(HEADER, "# on", *ROWS[:9], "# reset", HEADER, *ROWS[9:]),
+    "lone year and date": lines("2001", CSV, "2020-03-04"),
+    "the date over again": CLEAN.assign(year=DAYS.year, month=DAYS.month).to_csv(),
+    "day of the year": CLEAN.set_index([DAYS.year, DAYS.day_of_year])
+    .rename_axis(["year", "doy"])
+    .to_csv(),
+    "French thousands": CLEAN.map(
+        lambda v: f"{v:_.2f}".replace(".", ",").replace("_", "\u202f")
+    ).to_csv(sep=";"),
     "three columns": CLEAN.set_axis(
         pd.MultiIndex.from_arrays([DAYS.year, DAYS.month, DAYS.day], names=["Year", "Month", "Day"])
     ).to_csv(),
 }
 SPELLINGS = [
     *("%Y%m%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%y", "%m/%d/%y"),
+    *("%d%b%Y", "%A, %B %d, %Y", "%Y%m%d %H:%M", "%m/%d/%Y %I:%M%p", "%Y%m%d%H%M%S"),
     *(
         "%d %b %Y",
         "%d-%b-%y",
@@ -106,6 +123,104 @@ def test_hours_in_a_column_of_their_own_and_across_summer_time(read):
     assert_same(read(lines("date time flow", *rows)), CLEAN[["flow"]].set_axis(hours))
     zoned = CLEAN.set_axis(hours.tz_localize("UTC"))
     assert_same(read(zoned.tz_convert("Europe/Berlin").to_csv()), zoned)
+
+
+@pytest.mark.parametrize(
+    ("names", "spelling"),
+    [
+        ("date,hour,", "%Y-%m-%d,%H,"),
+        ("time,date,", "%H:%M,%d.%m.%Y,"),
+        ("date,time,", "%Y%m%d,%H:%M,"),
+        ("date,time,", "%Y-%m-%d 00:00:00,%I:%M %p,"),
+        ("year,month,day,time,", "%Y,%m,%d,%H:%M,"),
+        ("year,month,day,hour,", "%Y,%m,%d,%H%M,"),
+        ("yr mo dy hr mn ", "%Y %m %d %H %M "),
+        ("date ", "%Y-%m-%d %H:%M "),
+        ("date time half ", "%m/%d/%Y %I:%M %p "),
+    ],
+)
+def test_a_time_spread_over_columns(read, names, spelling):
+    hours = pd.date_range("2021-03-27 20:00", periods=40, freq="h", name="date", unit="us")
+    rows = (f"{hour:{spelling}}{value}" for hour, value in zip(hours, CLEAN["flow"], strict=True))
+    assert_same(read(lines(names + "flow", *rows)), CLEAN[["flow"]].set_axis(hours))
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("date,y\nQ3 2001,1\nQ4 2001,5\nQ1 2002,2", pd.Timestamp("2002-01-01")),
+        ("year,quarter,y\n2001,2,1\n2001,3,5\n2001,4,2", pd.Timestamp("2001-10-01")),
+        ("week,y\n2001-W01,1\n2001-W02,5\n2001-W03,2", pd.Timestamp("2001-01-15")),
+        ("Monat;Jahr;y\n11;2001;1\n12;2001;5\n1;2002;2", pd.Timestamp("2002-01-01")),
+        ("y,DATUM_X\n1,20010130\n5,20010131\n2,20010201", pd.Timestamp("2001-02-01")),
+        (
+            "date,y\n2001-01-13 22:00,1\n2001-01-13 23:00,5\n2001-01-13 24:00,2",
+            pd.Timestamp("2001-01-14"),
+        ),
+        ("time,y\n23:00,1\n00:00,5\n01:00,2", pd.Timedelta(hours=25)),
+        (",t,y\n0,0.0,1\n1,0.5,5\n2,1.0,2", 1.0),
+        ("y,elapsed_time\n1,10\n5,20\n2,30", 30),
+        (f"time,y\n{10**18},1\n{10**18 + 1},5\n{10**18 + 2},2", 10**18 + 2),
+    ],
+)
+def test_other_forms_of_time(read, text, last):
+    table = read(text)
+    assert (table.to_dict("list"), table.index[-1]) == ({"y": [1, 5, 2]}, last)
+
+
+@pytest.mark.parametrize(
+    ("text", "channels"),
+    [
+        ("year,mm\n2000,3\n2001,1\n2002,7", ["mm"]),
+        ("year,month,day,HR\n2000,1,1,65\n2000,1,2,70\n2000,1,3,61", ["HR"]),
+        ("Date,unknown\nt,V\n0,1\n1,5\n2,2", ["V"]),
+        ("# two words\n# and some more\n2000 1\n2001 5\n2002 2", [1]),
+        ("2000 2002 means of flow\nyear y z\n2000 1 2\n2001 5 3\n* 2001 revised", ["y", "z"]),
+        ("y,T (C)\n1,20\n5,19\n2,18", ["y", "T (C)"]),
+        ("Year  Sea level\n2000  1\n2001  5\n2002  2", ["Sea level"]),
+        ('year,"level\n(cm)"\n2000,1\n2001,5\n2002,2', ["level (cm)"]),
+    ],
+)
+def test_channels_keep_their_place_and_names(read, text, channels):
+    assert list(read(text)) == channels
+
+
+@pytest.mark.parametrize("gap", ["NA", "#N/A", "-", "ERR"])
+def test_gaps_in_the_first_and_last_rows_are_kept(read, gap):
+    table = read(f"a,b\n{gap},{gap}\n1,2\n5,3\n2,7\n{gap},4", missing=gap)
+    np.testing.assert_array_equal(table["a"], [np.nan, 1, 5, 2, np.nan])
+
+
+def test_codes_match_by_value_and_spare_the_time(read):
+    table = read("t;y\n0;1,5\n1;-99,90\n2;0", missing=["-99,9", 0])
+    pd.testing.assert_series_equal(
+        table["y"], pd.Series([1.5, np.nan, np.nan], pd.Index([0, 1, 2], name="t"), name="y")
+    )
+
+
+def test_a_total_labelled_in_a_column_of_text(read):
+    assert read("site,y\nA,1\nB,5\nC,2\nTotal,8", columns="y")["y"].tolist() == [1, 5, 2]
+    assert len(read("sex,y\nTotal,1\nTotal,5\nTotal,2", columns="y")) == 3
+
+
+def test_rare_decimal_commas_in_a_long_file(read):
+    table = read("a;b\n" + "3;1\n" * 300_001 + "2,5;1.020\n3;1\n")
+    assert table.iloc[-2].tolist() == [2.5, 1020]
+
+
+@pytest.mark.parametrize(
+    "months", ["1,2,3,4,5,6,7,8,9,10,11,12", "Jan,Feb,Mär,Apr,Mai,Jun,Jul,Aug,Sep,Okt,Nov,Dez"]
+)
+def test_other_year_by_month_tables(read, months):
+    table = read(lines(f"station,year,{months}", *(f"7,{y}" + ",1.5" * 12 for y in (2000, 2001))))
+    assert (table.shape, table.index[-1]) == ((24, 1), pd.Timestamp("2001-12-01"))
+
+
+def test_true_numbers_in_a_workbook_are_never_thousands(tmp_path):
+    pd.DataFrame({"y": [1.234, "2,5", 3]}).to_excel(tmp_path / "book.xlsx", index=False)
+    with pytest.raises(ValueError, match="decimal="):
+        read_series(tmp_path / "book.xlsx")
+    assert read_series(tmp_path / "book.xlsx", decimal=",")["y"].tolist() == [1.234, 2.5, 3]
 
 
 def test_no_header_loses_no_row(read):
@@ -228,6 +343,9 @@ def test_workbooks_and_arrays(tmp_path):
             {"decimal": "."},
             [1234, 2000],
         ),
+        ("year;y\n2000;998\n2001;1.020", "or thousands.*decimal", {"decimal": ","}, [998, 1020]),
+        ("date,y\n21-01-13,1\n21-01-14,2", "year first.*dayfirst", {"dayfirst": True}, [1, 2]),
+        ("2000 1\n2001 2\n2002 3\n2004 4", "frequency=1", {"frequency": 1}, [1, 2, 3, np.nan, 4]),
         (
             "7,5\n2,25\n4,1",
             "two columns, or one.*separator",
@@ -253,6 +371,19 @@ def test_an_ambiguity_names_the_argument_that_settles_it(read, text, message, ar
         ("a b c\n1.5 2 3\n4 5\n1 7 8\n2 2 2", "this row has fewer: '4 5'"),
         ("year;y\n2000;1,5\n2001;2.5", "'2.5' in data row 2"),
         ("y\n1.5\n2.5\n3.5x", "'3.5x'"),
+        ("a,b\n<0.1,3\n1,2\n5,3\n2,2", "'<0.1' in data row 1"),
+        ("year,y\n2000,1\n2001,5\n2002 (p),2", r"'2002 \(p\)'.*as a time"),
+        (lines(HEADER, *ROWS, "2001-03-06,1,2,estimated"), "this row has more"),
+        ('year,y,note\n2000,1,"a\n2001,5,"b\n2002,2,c', "quotation mark"),
+        ("year,y\n2000,1%\n2001,5%", "Remove the unit"),
+        (
+            "Year,Oct,Nov,Dec,Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep\n2000" + ",1" * 12,
+            "calendar years",
+        ),
+        (CLEAN[DAYS.day_of_week < 5].drop(DAYS[6]).to_csv(), '01-30 .*02-01 .*frequency="B"'),
+        ("t,y\n0,1\n1,2\n,3\n3,4", "nothing in data row 3"),
+        ("date,y\n13/01/2001 10:00,1\n13/01/2001 71:00,2", "71:00' in data row 2"),
+        ("YY MM y\n98 1 1\n98 2 5", "no century"),
         ("year,ok\n2000,True\n2001,False", "not a number"),
     ],
 )
