@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from rcwidgets import analysis, baselines, coldstart, evaluation, metrics, systems
 from rcwidgets.baselines import GRU
 from rcwidgets.coldstart import StartingMap, UnfamiliarHistoryError
-from rcwidgets.evaluation import Sections, search_space, sweep, tune
+from rcwidgets.evaluation import Sections, backtest, search_space, sweep, tune
 from rcwidgets.forecasting import DivergenceWarning, Forecaster, ShortHistoryWarning, StateRecovery
-from rcwidgets.io import datasets, read_series
+from rcwidgets.io import datasets, read_series, write_series
 from rcwidgets.readouts.neural import NeuralNetwork
 from rcwidgets.reservoirs import ESN, NGRC, TCRC, Hybrid, LocalStates
+from rcwidgets.saving import load
 
 if TYPE_CHECKING:
     from rcwidgets import explorers, widgets
@@ -33,11 +34,13 @@ __all__ = [
     "StateRecovery",
     "UnfamiliarHistoryError",
     "analysis",
+    "backtest",
     "baselines",
     "coldstart",
     "datasets",
     "evaluation",
     "explorers",
+    "load",
     "metrics",
     "read_series",
     "search_space",
@@ -45,6 +48,7 @@ __all__ = [
     "systems",
     "tune",
     "widgets",
+    "write_series",
 ]
 
 

@@ -10,6 +10,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -41,8 +42,12 @@ def _jit(function: Any, *, on_disk: bool, allocates: bool, fastmath: Iterable[st
         function.__qualname__ += f"_{_source_digest()}"
     # Counting references to arrays takes a third of a small reservoir's step. Without it, compiled
     # code cannot allocate, so callers pass their scratch space in.
-    options = {"cache": on_disk, "fastmath": set(fastmath) or False, "_nrt": allocates}
-    return numba.njit(**options, **_OPTIONS)(function)
+    options = {"fastmath": set(fastmath) or False, "_nrt": allocates}
+    dispatcher = numba.njit(**options, **_OPTIONS)(function)
+    if on_disk:
+        with suppress(RuntimeError):  # neither the package's folder nor the user's is writable
+            dispatcher.enable_caching()
+    return dispatcher
 
 
 def compiled(function: Function) -> Function:

@@ -131,33 +131,41 @@ def as_numbers(data: Any, name: str, lazily: bool = False) -> Array:
     return values if lazily else values.astype(np.float64, copy=False)
 
 
-def check_finite(values: Array, name: str) -> None:
+def check_finite(values: Array, name: str, gaps: bool = False) -> None:
+    """Refuse infinities; and NaN too, unless ``gaps`` are allowed."""
     # The extremes show any NaN or infinity, without a mask as large as the data.
     if not (np.isfinite(values.min()) and np.isfinite(values.max())):
         rows = values.reshape(len(values), -1)
+        if gaps:
+            if (infinite := np.isinf(rows).any(axis=1)).any():
+                raise ValueError(f"{name} has an infinite value in row {infinite.argmax()}.")
+            return
         row = np.argmin(np.isfinite(rows.min(axis=1)) & np.isfinite(rows.max(axis=1)))
         raise ValueError(f"{name} has a missing or infinite value in row {row}.")
 
 
 def read_trajectories(
-    data: Any, name: str, expected: Layout | None = None, fields: bool = False
+    data: Any, name: str, expected: Layout | None = None, fields: bool = False, gaps: bool = False
 ) -> list[Trajectory]:
     """Read one series or several. All must have the channels of ``expected``, or of the first."""
     trajectories = []
     for item, item_name in named_items(data, name):
-        trajectory = _read(item, item_name, expected, fields or bool(expected and expected.field))
+        as_field = fields or bool(expected and expected.field)
+        trajectory = _read(item, item_name, expected, as_field, gaps and not as_field)
         expected = expected or trajectory.layout
         trajectories.append(_conformed(trajectory, item_name, expected))
     return trajectories
 
 
-def read_trajectory(data: Any, name: str, expected: Layout | None = None) -> Trajectory:
+def read_trajectory(
+    data: Any, name: str, expected: Layout | None = None, gaps: bool = False
+) -> Trajectory:
     if is_several(data):
         raise ValueError(f"{name} must be one trajectory, not a list of {len(data)}.")
-    return read_trajectories(data, name, expected)[0]
+    return read_trajectories(data, name, expected, gaps=gaps)[0]
 
 
-def _read(data: Any, name: str, expected: Layout | None, fields: bool) -> Trajectory:
+def _read(data: Any, name: str, expected: Layout | None, fields: bool, gaps: bool) -> Trajectory:
     values = as_numbers(data, name, lazily=fields)
     field = values.shape[1:] if values.ndim > 2 else None
     if fields and expected and field != expected.field:
@@ -170,7 +178,7 @@ def _read(data: Any, name: str, expected: Layout | None, fields: bool) -> Trajec
             f"{name} has shape {values.shape}, but a series is (time,) or (time, channels). "
             "Pass several trajectories as a list, and give a field to LocalStates."
         )
-    check_finite(values, name)
+    check_finite(values, name, gaps)
     flat = values.ndim == 1
     values = values.reshape(len(values), -1)
     if not isinstance(data, (pd.Series, pd.DataFrame)):

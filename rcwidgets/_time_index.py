@@ -46,8 +46,8 @@ def spacing(index: pd.Index, name: str, expected: Any = None) -> Any:
         )
     if step is None:
         raise ValueError(
-            f"The index of {name} is not evenly spaced. Resample it, split it at the gaps into a "
-            "list of trajectories, or use reset_index(drop=True) to treat the rows as even."
+            f"The index of {name} is not evenly spaced. Use asfreq() to turn absent rows into "
+            "gaps, resample it, or use reset_index(drop=True) to treat the rows as even."
         )
     return step
 

@@ -52,7 +52,7 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
 
 def is_auto(name: str, value: Any) -> bool:
     if isinstance(value, str) and value != "auto":
-        raise ValueError(f'{name} must be "auto" or a number of at least 0, got {value!r}.')
+        raise ValueError(f'{name} must be "auto" or a number, got {value!r}.')
     return isinstance(value, str)
 
 

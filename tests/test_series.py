@@ -70,10 +70,7 @@ RAMP = pd.Series(np.arange(100.0), DATES)
         (np.ones((50, 3)).tolist(), "rows or trajectories"),
         (RAMP.reset_index(drop=True)[::-1], "must increase"),
         (pd.concat([RAMP, RAMP]), "must increase"),
-        (RAMP.where(RAMP != 7), "row 7"),
-        (RAMP.astype("Int64").where(RAMP != 7), "row 7"),
-        (np.ma.masked_equal(RAMP.to_numpy(), 7), "row 7"),
-        ([RAMP, RAMP.where(RAMP != 7)], r"series\[1\].*row 7"),
+        ([RAMP, RAMP.where(RAMP != 7, np.inf)], r"series\[1\].*row 7"),
         (RAMP.rename_axis("day").reset_index(), "Column 'day'"),
         (["1", "2"], "real numbers"),
         (np.ones(9) * 1j, "real numbers"),
@@ -86,3 +83,12 @@ RAMP = pd.Series(np.arange(100.0), DATES)
 def test_a_bad_series_is_refused_with_its_cause(series, message):
     with pytest.raises((TypeError, ValueError), match=message):
         Forecaster().fit(series)
+
+
+@pytest.mark.parametrize(
+    "series", [RAMP.astype("Int64").where(RAMP != 7), np.ma.masked_equal(RAMP.to_numpy(), 7)]
+)
+def test_every_kind_of_missing_value_is_a_gap(series):
+    plain = RAMP.where(RAMP != 7)
+    expected = Forecaster().fit(plain).forecast(plain, 3)
+    np.testing.assert_array_equal(Forecaster().fit(series).forecast(series, 3), expected)

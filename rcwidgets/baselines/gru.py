@@ -9,6 +9,7 @@ from rcwidgets._compile import allocating, kernel_method
 from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._validation import Array, check_integer, check_seed, check_size
 from rcwidgets.forecasting.closed_loop import Bounds
+from rcwidgets.forecasting.gaps import segments
 from rcwidgets.forecasting.model import Model, read_training_series
 from rcwidgets.readouts._keras import import_keras
 from rcwidgets.readouts.ridge import LinearReadout
@@ -103,7 +104,7 @@ class GRU(Model):
         schedule = Schedule.checked(self.epochs, self.batch_size, self.learning_rate)
         rng = np.random.default_rng(check_seed(self.random_state))
         trajectories = read_training_series(series)
-        data = [trajectory.values for trajectory in trajectories]
+        data = segments([t.values for t in trajectories], window + _hop(window) + 1)
         statistics = ChannelStatistics.of(data)
         scaling = statistics.standardizing()
         stretches = scaling.apply(_stretches(data, window))
@@ -122,9 +123,13 @@ class GRU(Model):
         return self
 
 
+def _hop(window: int) -> int:
+    return max(window // 10, 1)
+
+
 def _stretches(data: list[Array], window: int) -> Array:
     """Overlapping ``(stretches, window + 1, channels)``, none of which spans two trajectories."""
-    shortest, hop = min(map(len, data)), max(window // 10, 1)
+    shortest, hop = min(map(len, data)), _hop(window)
     if shortest <= window + hop:
         raise ValueError(
             f"A trajectory has {shortest} sample(s), but window={window} needs "

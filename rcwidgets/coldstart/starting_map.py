@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from scipy.spatial import KDTree
-from sklearn.base import BaseEstimator
 
 from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._series import Trajectory, like, named_items, read_trajectories
@@ -20,10 +19,12 @@ from rcwidgets._validation import (
     is_regressor,
 )
 from rcwidgets.coldstart.local_polynomial import LocalPolynomial
+from rcwidgets.forecasting.gaps import segments
 from rcwidgets.forecasting.listening import Listener
 from rcwidgets.forecasting.model import Model, check_forecaster
 from rcwidgets.forecasting.washout import affordable_washout, measure_forgetting
 from rcwidgets.readouts.regressor import fitted_copy
+from rcwidgets.saving import Saveable
 
 MIN_WINDOWS = 10
 MIN_TOLERANCE = 0.3
@@ -34,7 +35,7 @@ class UnfamiliarHistoryError(ValueError):
     """A history is unlike any that the starting map was trained on."""
 
 
-class StartingMap(BaseEstimator):
+class StartingMap(Saveable):
     """Learn σ(u[t − window + 1], ..., u[t]) = the synchronized reservoir state at time t.
 
     Parameters
@@ -108,7 +109,8 @@ class StartingMap(BaseEstimator):
         check_forecaster(model)
         window = check_integer("window", self.window, 1)
         max_windows = check_integer("max_windows", self.max_windows, MIN_WINDOWS)
-        data = [t.values for t in read_trajectories(trajectories, "trajectories", model.layout_)]
+        given = read_trajectories(trajectories, "trajectories", model.layout_, gaps=True)
+        data = segments([trajectory.values for trajectory in given])
         first = max(self._washout(data, model), window - 1)
         counts = np.array([max(len(values) - first, 0) for values in data])
         if counts.sum() < MIN_WINDOWS:

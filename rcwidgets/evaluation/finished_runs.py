@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rcwidgets._files import replacing
+
 Scores = list[dict[str, Any]]
 
 # Those of sweeps that had no folder and were interrupted.
@@ -27,10 +29,8 @@ class FinishedRuns:
         if self._folder is None:
             _in_memory[key] = scores
             return
-        # Renaming is atomic, so an interruption never leaves half a result.
-        unfinished = self._folder / f"{key}.{os.getpid()}.part"
-        unfinished.write_text(json.dumps(scores), encoding="utf-8")
-        unfinished.replace(self._folder / f"{key}.json")
+        with replacing(self._folder / f"{key}.json") as file:
+            file.write(json.dumps(scores).encode())
 
     def release(self, keys: list[str]) -> None:
         for key in keys:

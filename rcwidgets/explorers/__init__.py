@@ -13,11 +13,14 @@ from rcwidgets.explorers.feature_budget import feature_budget
 from rcwidgets.explorers.first_forecast import first_forecast
 from rcwidgets.explorers.hybrid_modes import hybrid_modes
 from rcwidgets.explorers.lost_sign import lost_sign
+from rcwidgets.explorers.lucky_seed import lucky_seed
 from rcwidgets.explorers.map_weights import chebyshev_map, logistic_map
 from rcwidgets.explorers.memory import memory
 from rcwidgets.explorers.model_error import model_error
+from rcwidgets.explorers.own_data import own_data
 from rcwidgets.explorers.patch import patch
 from rcwidgets.explorers.perturbation import perturbation
+from rcwidgets.explorers.rankings import rankings
 from rcwidgets.explorers.readout import readout
 from rcwidgets.explorers.recovery import recovery
 from rcwidgets.explorers.scar import scar
@@ -44,10 +47,13 @@ __all__ = [
     "hybrid_modes",
     "logistic_map",
     "lost_sign",
+    "lucky_seed",
     "memory",
     "model_error",
+    "own_data",
     "patch",
     "perturbation",
+    "rankings",
     "readout",
     "recovery",
     "scar",

@@ -1,5 +1,6 @@
 """The closed loop: each prediction becomes the next input."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -45,8 +46,12 @@ def free_run(
     n_steps: int,
     final_states: Array | None = None,
     advance_bar: Callable[[int], None] | None = None,
+    known: Array | None = None,
 ) -> Array:
-    """Forecast from ``(runs, state)``, as ``(runs, n_steps, channels)``; NaN once diverged."""
+    """Forecast from ``(runs, state)``, as ``(runs, n_steps, channels)``; NaN once diverged.
+
+    Where ``known``, of the same shape, is not NaN, it is fed back in place of the prediction.
+    """
     n_features = 0 if hasattr(kernel, "features_are_states") else kernel.n_features
     forecasts = np.empty((len(states), n_steps, len(bounds.low)))
 
@@ -58,6 +63,7 @@ def free_run(
             np.empty((len(batch), len(bounds.low))),
             np.zeros(len(batch), np.bool_),
             forecasts[batch[0] : batch[-1] + 1],
+            np.empty((0, 0, 0)) if known is None else known[batch],
         )
         # Compiled code does not notice an interrupt, so it is given a stretch at a time.
         stretch = min(rows_per_block(kernel), _LONGEST_STRETCH)
@@ -83,6 +89,7 @@ class _Runs(NamedTuple):
     predictions: Array
     diverged: NDArray[np.bool_]
     forecasts: Array
+    known: Array
 
 
 @kernel_loop
@@ -94,24 +101,26 @@ def _closed_loop(
         if runs.features.size:
             kernel.observe(current, runs.features)
         readout.read(runs.features if runs.features.size else current, runs.predictions)
-        _record(bounds, runs.predictions, runs.diverged, runs.forecasts, t)
+        _record(bounds, runs, t)
         kernel.advance(current, runs.predictions, following)
         current, following = following, current
     copy_rows(current, runs.states)
 
 
 @compiled
-def _record(
-    bounds: Bounds, predictions: Array, diverged: NDArray[np.bool_], out: Array, t: int
-) -> None:
+def _record(bounds: Bounds, runs: _Runs, t: int) -> None:
+    predictions, diverged, out, known = runs.predictions, runs.diverged, runs.forecasts, runs.known
     n_runs, n_channels = predictions.shape
     for run in range(n_runs):
         for channel in range(n_channels):
-            if not bounds.low[channel] <= predictions[run, channel] <= bounds.high[channel]:
+            value = out[run, t, channel] = predictions[run, channel]
+            if known.size and not math.isnan(known[run, t, channel]):
+                predictions[run, channel] = known[run, t, channel]
+            elif not bounds.low[channel] <= value <= bounds.high[channel]:
                 diverged[run] = True
-        for channel in range(n_channels):
-            out[run, t, channel] = np.nan if diverged[run] else predictions[run, channel]
-            if diverged[run]:
+        if diverged[run]:
+            for channel in range(n_channels):
+                out[run, t, channel] = np.nan
                 # The rest of the batch goes on, so this run is fed something harmless.
                 predictions[run, channel] = (bounds.low[channel] + bounds.high[channel]) / 2
 

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from rcwidgets._compile import n_threads, run_all
 from rcwidgets._validation import check_size
 from rcwidgets.forecasting.field_rows import FieldRows, Rows
-from rcwidgets.forecasting.penalty import Holdout
+from rcwidgets.forecasting.penalty import Holdout, loss_table
 from rcwidgets.forecasting.training import Lesson, Trained
 from rcwidgets.readouts.field import FieldReadout
 from rcwidgets.readouts.ridge import Factorization, LinearReadout, fit_ridge
@@ -24,7 +23,7 @@ _N_STARTS = 2
 RowsBetween = Callable[[Sequence[int], Sequence[int]], Rows]
 
 
-def train_field(kernel: FieldKernel, lesson: Lesson, seed: int) -> Trained:
+def train_field(kernel: FieldKernel, lesson: Lesson) -> Trained:
     if lesson.regressor is not None:
         raise ValueError("LocalStates is trained by ridge regression; leave readout as None.")
     scaling, statistics, trajectories, washout = lesson[:4]
@@ -54,7 +53,7 @@ def train_field(kernel: FieldKernel, lesson: Lesson, seed: int) -> Trained:
         for version, readout in enumerate(solve(rows)):
             weights[version, owner], intercepts[version, owner] = readout
 
-    source = FieldRows(kernel, lesson, seed)
+    source = FieldRows(kernel, lesson, lesson.seed)
     if kernel.sampling.shared:
         with bar_for(kernel, sum(stops) - sum(starts), "Training") as advance:
             fit(0, partial(source.sampled, advance=advance))
@@ -72,7 +71,7 @@ def train_field(kernel: FieldKernel, lesson: Lesson, seed: int) -> Trained:
             losses.append(holdout.loss(readout(version)))
             advance(1)
     best = int(np.argmin(losses))
-    validation = pd.Series(losses, pd.Index(PENALTIES, name="ridge"), name="loss")
+    validation = loss_table(PENALTIES, losses)
     return Trained(readout(len(PENALTIES) + best), PENALTIES[best], validation)
 
 

@@ -1,30 +1,17 @@
 """The estimator that trains a readout on a fixed reservoir."""
 
+from copy import copy
 from typing import Any, Literal, Self
 
-from rcwidgets._scaling import ChannelStatistics, Scaling
-from rcwidgets._validation import (
-    Array,
-    check_flag,
-    check_integer,
-    check_number,
-    check_seed,
-    is_auto,
-    is_regressor,
-)
-from rcwidgets.forecasting.closed_loop import Bounds
+from rcwidgets._validation import check_flag, check_integer, check_number, is_auto, is_regressor
+from rcwidgets.forecasting.contest import NO_DIFFERENCE, can_difference, settle
 from rcwidgets.forecasting.field_training import train_field
-from rcwidgets.forecasting.listening import Noise
 from rcwidgets.forecasting.model import Model, read_training_series
-from rcwidgets.forecasting.training import Lesson, train
-from rcwidgets.forecasting.washout import (
-    MAX_WASHOUT,
-    affordable_washout,
-    measure_forgetting,
-)
+from rcwidgets.forecasting.recipe import Recipe, prepare
+from rcwidgets.forecasting.training import train
 from rcwidgets.reservoirs.base import Reservoir, check_reservoir
 from rcwidgets.reservoirs.esn import ESN
-from rcwidgets.reservoirs.fields import FieldKernel, field_statistics, sample_frames
+from rcwidgets.reservoirs.fields import FieldKernel
 
 
 class Forecaster(Model):
@@ -54,10 +41,14 @@ class Forecaster(Model):
         ``ridge`` is then unused.
     intercept
         False holds ridge regression's c at 0, in the units that the reservoir sees.
+    difference
+        A lag m, to forecast u[t] − u[t − m]: 1 removes a trend, a season's length removes both,
+        and 0 is none. ``(m, K)`` subtracts the mean of the last K seasons. "auto" tries these
+        on the end of the training data, if that wanders or has a noisy season.
 
     Attributes
     ----------
-    ridge_, washout_
+    reservoir_, ridge_, washout_, difference_
         The values used.
     validation_
         With ``ridge="auto"``, a Series of each candidate penalty's loss.
@@ -84,6 +75,7 @@ class Forecaster(Model):
         noise: float = 0.0,
         readout: Any = None,
         intercept: bool = True,
+        difference: int | tuple[int, int] | Literal["auto"] = "auto",
     ):
         self.reservoir = reservoir
         self.ridge = ridge
@@ -92,6 +84,7 @@ class Forecaster(Model):
         self.noise = noise
         self.readout = readout
         self.intercept = intercept
+        self.difference = difference
 
     def set_params(self, **params: Any) -> Self:
         """Set parameters. ``reservoir__n_units`` and its like work on the default reservoir too."""
@@ -100,50 +93,39 @@ class Forecaster(Model):
         return super().set_params(**params)
 
     def fit(self, series: Any) -> Self:
-        """Train on one trajectory or a list of them. No pair of samples spans two trajectories."""
-        reservoir = self.checked_reservoir()
-        ridge = None if is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0)
-        washout = (
-            None if is_auto("washout", self.washout) else check_integer("washout", self.washout, 0)
-        )
-        noise_share = check_number("noise", self.noise, 0)
-        standardize = check_flag("standardize", self.standardize)
-        intercept = check_flag("intercept", self.intercept)
-        trajectories = read_training_series(series, reservoir.takes_fields)
+        """Train on one trajectory or several. No pair of samples spans a gap, or two of them."""
+        recipe = self._recipe()
+        trajectories = read_training_series(series, recipe.reservoir.takes_fields)
         data, layout = [trajectory.values for trajectory in trajectories], trajectories[0].layout
-        longest = affordable_washout(data, 4) if washout is None else min(washout, MAX_WASHOUT)
-
-        if reservoir.takes_fields:
-            frames = sample_frames(data, layout.shape)
-            reservoir, statistics = reservoir.adapted_to(frames), field_statistics(frames)
+        recipe, contested = settle(recipe, data)
+        prepared = prepare(recipe, data, layout.shape)
+        if isinstance(prepared.kernel, FieldKernel):
+            trained = train_field(prepared.kernel, prepared.lesson)
         else:
-            statistics = ChannelStatistics.of(data)
-        scaling = statistics.standardizing() if standardize else Scaling.identity(layout.n_channels)
-        scaling = scaling._replace(shape=layout.shape)
-        kernel = reservoir.build(scaling)
-        opening = max(data, key=len)[:longest]
-        if isinstance(kernel, FieldKernel):
-            forgetting = measure_forgetting(kernel.site, kernel.central_inputs(opening))
-        else:
-            forgetting = measure_forgetting(kernel, scaling.apply(opening))
-        washout = forgetting.entirely if washout is None else washout
-        check_lengths(data, washout, "series")
-        seed = check_seed(getattr(reservoir, "random_state", 0))
-        noise = Noise(noise_share * statistics.std, seed) if noise_share else None
-        lesson = Lesson(scaling, statistics, data, washout, noise, ridge, self.readout, intercept)
-        if isinstance(kernel, FieldKernel):
-            trained = train_field(kernel, lesson, seed)
-            recall = 2 * forgetting.entirely + 2 if forgetting.entirely < longest else None
-        else:
-            trained, recall = train(kernel, lesson), None
+            trained = train(prepared.kernel, prepared.lesson)
+        loop = prepared.loop(trained.readout)
 
         # Set last, so that a fit that fails or is interrupted leaves the previous model whole.
-        self.kernel_, self.readout_, self.scaling_ = kernel, trained.readout, scaling
-        self.ridge_, self.validation_ = trained.ridge, trained.validation
-        self.washout_, self.min_history_ = washout, forgetting.mostly
-        self.bounds_, self.layout_ = Bounds.around(statistics, scaling), layout
-        self.recall_ = recall
+        self.kernel_, self.readout_, self.bounds_, self.scaling_ = loop[:4]
+        self.washout_, self.min_history_ = loop.washout, loop.min_history
+        self.layout_, self.recall_ = layout, prepared.recall
+        self.reservoir_, self.difference_ = copy(recipe.reservoir), recipe.difference
+        self.ridge_ = trained.ridge
+        self.validation_ = trained.validation if contested is None else contested
         return self
+
+    def _recipe(self) -> Recipe:
+        reservoir = self.checked_reservoir()
+        return Recipe(
+            reservoir,
+            None if is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0),
+            None if is_auto("washout", self.washout) else check_integer("washout", self.washout, 0),
+            check_flag("standardize", self.standardize),
+            check_number("noise", self.noise, 0),
+            self.readout,
+            check_flag("intercept", self.intercept),
+            _checked_difference(self.difference, reservoir),
+        )
 
     def checked_reservoir(self) -> Reservoir:
         """The reservoir that `fit` would use."""
@@ -155,11 +137,13 @@ class Forecaster(Model):
         return ESN() if self.reservoir is None else check_reservoir(self.reservoir)
 
 
-def check_lengths(data: list[Array], washout: int, name: str) -> None:
-    for number, values in enumerate(data):
-        if len(values) < washout + 2:
-            name = name if len(data) == 1 else f"{name}[{number}]"
-            raise ValueError(
-                f"{name} has {len(values)} sample(s), but a washout of {washout} needs at least "
-                f"{washout + 2}. Give more data, or a smaller washout."
-            )
+def _checked_difference(difference: Any, reservoir: Reservoir) -> tuple[int, int] | None:
+    if is_auto("difference", difference):
+        return None
+    is_pair = isinstance(difference, (tuple, list)) and len(difference) == 2
+    lag, count = difference if is_pair else (difference, 1)
+    if not check_integer("difference", lag, 0):
+        return NO_DIFFERENCE
+    if not can_difference(reservoir):
+        raise ValueError("A Hybrid or LocalStates needs the samples themselves: use difference=0.")
+    return int(lag), check_integer("The count in difference", count, 1, 1000)

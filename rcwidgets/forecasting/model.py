@@ -7,17 +7,27 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
 
 from rcwidgets._scaling import Scaling
-from rcwidgets._series import Layout, Trajectory, is_several, like, like_states, read_trajectories
+from rcwidgets._series import (
+    Layout,
+    Trajectory,
+    is_several,
+    like,
+    like_states,
+    read_trajectories,
+    read_trajectory,
+)
 from rcwidgets._validation import (
     Array,
     check_fitted,
     check_integer,
+    check_number,
     check_size,
 )
+from rcwidgets.forecasting.bands import Bands, half_widths
 from rcwidgets.forecasting.closed_loop import Bounds, divergence_warning, free_run
+from rcwidgets.forecasting.gaps import bridge, complete_rows, has_gaps
 from rcwidgets.forecasting.listening import Listener
 from rcwidgets.forecasting.washout import (
     ShortHistoryWarning,
@@ -26,9 +36,10 @@ from rcwidgets.readouts import Readout
 from rcwidgets.reservoirs.base import read_states
 from rcwidgets.reservoirs.fields import bar_for
 from rcwidgets.reservoirs.kernel import Kernel
+from rcwidgets.saving import Saveable
 
 
-class Model(BaseEstimator):
+class Model(Saveable):
     """A kernel and a readout in a closed loop. A subclass's ``fit`` sets these attributes."""
 
     kernel_: Kernel
@@ -44,11 +55,25 @@ class Model(BaseEstimator):
     def forecast(self, history: Any, n_steps: int) -> Any:
         """Continue ``history`` in closed loop. Row 0 is the sample after ``history[-1]``.
 
+        The model crosses a gap (NaN) in the history on its own forecast.
         A forecast that runs away is NaN from that step on, and a `DivergenceWarning` names it.
         """
         histories = self.read_histories(history)
         forecasts = self._free_run(self._synchronized(histories), n_steps)
         return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])
+
+    def bands(self, history: Any, n_steps: int, level: float = 0.9) -> Bands:
+        """`forecast`, with a band that should hold each true value with probability ``level``.
+
+        A copy of the model is refitted on the first two thirds of ``history``, and its errors on
+        the rest set the width at each horizon. So pass a long history, such as the training data.
+        """
+        check_forecaster(self)
+        level = check_number("level", level, 0, 0.999, above=True)
+        past = read_trajectory(history, "history", self.layout_, gaps=True)
+        widths = half_widths(self, past.values, check_integer("n_steps", n_steps, 1), level)
+        middle = self._free_run(self._synchronized(self.read_histories(history)), n_steps)[0]
+        return Bands(*(past.future(middle + side * widths) for side in (0, -1, 1)))
 
     def stream(self, history: Any, n_steps: int, stretch: int = 100) -> Iterator[Array]:
         """Yield the values of `forecast` for one history, as arrays of ``stretch`` rows.
@@ -82,7 +107,10 @@ class Model(BaseEstimator):
         times that it estimates.
         """
         trajectories = self._read(series, "series")
-        results = self._listener(trajectories, state).outputs(self.readout_, self.scaling_)
+        if any(has_gaps(trajectory.values) for trajectory in trajectories):
+            results = [self.scaling_.undo(rows) for rows, _ in self._bridged(trajectories, state)]
+        else:
+            results = self._listener(trajectories, state).outputs(self.readout_, self.scaling_)
         return like(series, [t.shifted(r) for t, r in zip(trajectories, results, strict=True)])
 
     def synchronize(self, history: Any, state: ArrayLike | None = None) -> Any:
@@ -105,32 +133,55 @@ class Model(BaseEstimator):
     def read_histories(self, history: Any) -> list[Trajectory]:
         """Check the histories for a forecast, and warn of any that is too short."""
         histories = self._read(history, "history")
-        shortest = min(len(trajectory.values) for trajectory in histories)
+        recent = (trajectory.values[-2 * self.min_history_ - 1 :] for trajectory in histories)
+        shortest = min(
+            complete_rows(rows).sum() if has_gaps(rows) else len(rows) for rows in recent
+        )
         if shortest < self.min_history_:
             message = (
-                f"A history of {shortest} sample(s) is too short: this reservoir needs "
-                f"{self.min_history_} to forget its initial state, so the forecast starts wrong."
+                f"A history of {shortest} sample(s), not counting any before a long gap, is too "
+                f"short: this reservoir needs {self.min_history_} to forget its initial state, "
+                "so the forecast starts wrong."
             )
             warnings.warn(message, ShortHistoryWarning, stacklevel=3)
         return histories
 
     def _read(self, data: Any, name: str) -> list[Trajectory]:
         check_fitted(self, "kernel_")
-        return read_trajectories(data, name, self.layout_)
+        return read_trajectories(data, name, self.layout_, gaps=True)
 
     def _synchronized(self, histories: list[Trajectory], state: Any = None) -> Array:
         if self.recall_:
             histories = [replace(h, values=h.values[-self.recall_ :]) for h in histories]
-        return self._listener(histories, state).skip_to().states
+        if not any(has_gaps(history.values) for history in histories):
+            return self._listener(histories, state).skip_to().states
+        states = [final for _, final in self._bridged(histories, state)]
+        if any(final is None for final in states):
+            raise ValueError(
+                "The history ends in a gap that the model cannot forecast across. "
+                "End it at its last complete row."
+            )
+        return np.array(states)
+
+    def _bridged(self, trajectories: list[Trajectory], state: Any) -> list[tuple[Array, Any]]:
+        states = self._states(state, len(trajectories))
+        loop = self.kernel_, self.readout_, self.bounds_
+        return [
+            bridge(*loop, self.scaling_.apply(t.values), None if states is None else states[number])
+            for number, t in enumerate(trajectories)
+        ]
 
     def _listener(self, trajectories: list[Trajectory], state: Any = None) -> Listener:
         values = [trajectory.values for trajectory in trajectories]
+        return Listener(self.kernel_, self.scaling_, values, self._states(state, len(values)))
+
+    def _states(self, state: Any, count: int) -> Array | None:
         states = None if state is None else read_states(self.kernel_, state)
-        if states is not None and len(states) != len(values):
-            if len(states) > 1:
-                raise ValueError(f"Got {len(states)} states for {len(values)} trajectories.")
-            states = np.repeat(states, len(values), axis=0)
-        return Listener(self.kernel_, self.scaling_, values, states)
+        if states is None or len(states) == count:
+            return states
+        if len(states) > 1:
+            raise ValueError(f"Got {len(states)} states for {count} trajectories.")
+        return np.repeat(states, count, axis=0)
 
     def _free_run(self, states: Array, n_steps: int) -> Array:
         n_steps = check_integer("n_steps", n_steps, 1)
@@ -163,7 +214,7 @@ def read_training_series(series: Any, fields: bool = False) -> list[Trajectory]:
             f"series is {len(series)} short lists, which could be rows or trajectories. "
             "Pass np.array(series) for one trajectory, or a list of arrays for several."
         )
-    trajectories = read_trajectories(series, "series", fields=fields)
+    trajectories = read_trajectories(series, "series", fields=fields, gaps=True)
     n_samples, n_channels = (
         sum(len(t.values) for t in trajectories),
         trajectories[0].values.shape[1],
@@ -173,4 +224,12 @@ def read_training_series(series: Any, fields: bool = False) -> list[Trajectory]:
             f"series has {n_samples} sample(s) of {n_channels} channels. "
             "Time comes first: pass (time, channels), transposing if need be."
         )
+    first = trajectories[0]
+    if (
+        not fields
+        and has_gaps(first.values)
+        and (empty := np.isnan(first.values).all(axis=0)).any()
+    ):
+        names = range(n_channels) if first.layout.columns is None else list(first.layout.columns)
+        raise ValueError(f"Column {names[empty.argmax()]!r} of series has no values. Drop it.")
     return trajectories

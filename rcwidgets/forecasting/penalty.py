@@ -31,6 +31,10 @@ def candidate_penalties(fitted: Factorization) -> list[float]:
     return [float(f"1e{top - below}") for below in np.r_[0:6, 6:31:2]]
 
 
+def loss_table(penalties: Sequence[float], losses: Sequence[float]) -> pd.Series:
+    return pd.Series(losses, pd.Index(penalties, name="ridge"), name="loss")
+
+
 def held_out_splits(stops: Sequence[int], washout: int) -> list[int]:
     """The row of each trajectory at which the held-out part begins."""
     pairs = np.subtract(stops, washout)
@@ -40,8 +44,12 @@ def held_out_splits(stops: Sequence[int], washout: int) -> list[int]:
             f"there are {pairs.sum()}. Give more data, or a number for ridge."
         )
     n_held = min(int(HELD_OUT_SHARE * pairs.sum()), MAX_HELD_OUT)
-    held = np.clip(np.cumsum(pairs) - (pairs.sum() - n_held), 0, pairs)
-    return (washout + pairs - held).tolist()
+    return (washout + pairs - last_rows(pairs, n_held)).tolist()
+
+
+def last_rows(lengths: np.ndarray, count: int) -> np.ndarray:
+    """How many of the last ``count`` rows of all lie in each trajectory."""
+    return np.clip(np.cumsum(lengths) - (lengths.sum() - count), 0, lengths)
 
 
 class Holdout:
@@ -74,25 +82,19 @@ class Holdout:
         self._states = Listener(kernel, scaling, histories).skip_to().states
         self._truth = scaling.apply(np.array([data[end : end + horizon] for data, end in starts]))
 
-    def losses(self, fitted: Factorization) -> pd.Series:
-        """The loss of each candidate penalty."""
-        penalties = candidate_penalties(fitted)
-        self._candidates = dict(zip(penalties, fitted.path(penalties), strict=True))
-        values = [self.loss(readout) for readout in self._candidates.values()]
-        return pd.Series(values, pd.Index(penalties, name="ridge"), name="loss")
-
     def choose(
-        self, losses: pd.Series, everything: Factorization
+        self, candidates: dict[float, LinearReadout], everything: Factorization
     ) -> tuple[LinearReadout, pd.Series]:
         """The best penalty's readout, and the losses with those passed over set to infinity.
 
         An instability that grows from rounding errors needs longer to show than a short holdout
         lasts. So among accurate candidates, the best that survives a long run is preferred.
         """
+        losses = loss_table(list(candidates), [self.loss(each) for each in candidates.values()])
         remaining = losses.copy()
         for rank, penalty in enumerate(losses[losses < _ACCURATE].sort_values(kind="stable").index):
             # A refit costs more than a run, so a runner-up must first survive without one.
-            if rank == 0 or self._survives(self._candidates[penalty]):
+            if rank == 0 or self._survives(candidates[penalty]):
                 readout = everything.solve(penalty)
                 if self._survives(readout):
                     return readout, remaining

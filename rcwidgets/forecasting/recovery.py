@@ -5,20 +5,20 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
 
 from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._series import like, like_states, read_trajectories
 from rcwidgets._validation import Array, check_fitted, check_number, is_auto
-from rcwidgets.forecasting.forecaster import check_lengths
 from rcwidgets.forecasting.listening import Listener
 from rcwidgets.forecasting.model import Model, check_forecaster
 from rcwidgets.forecasting.penalty import candidate_penalties, held_out_splits
+from rcwidgets.forecasting.washout import check_lengths
 from rcwidgets.readouts.ridge import Factorization
 from rcwidgets.reservoirs.base import read_states
+from rcwidgets.saving import Saveable
 
 
-class StateRecovery(BaseEstimator):
+class StateRecovery(Saveable):
     """A second readout, from a fitted forecaster's reservoir to the full state at the same time.
 
     It learns the inverse of the synchronization map. The full state is needed in `fit` only.

@@ -9,10 +9,10 @@ import pandas as pd
 from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array, check_size
 from rcwidgets.forecasting.listening import Listener, Noise
-from rcwidgets.forecasting.penalty import Holdout
+from rcwidgets.forecasting.penalty import Holdout, candidate_penalties
 from rcwidgets.readouts import Readout
 from rcwidgets.readouts.regressor import fit_regressor
-from rcwidgets.readouts.ridge import Factorization, fit_ridge
+from rcwidgets.readouts.ridge import Blocks, Factorization, fit_ridge
 from rcwidgets.reservoirs.kernel import Kernel
 
 
@@ -34,25 +34,32 @@ class Lesson(NamedTuple):
     ridge: float | None  # None chooses the penalty
     regressor: Any  # if given, it replaces ridge regression
     intercept: bool
+    seed: int
+
+
+def washed_out(kernel: Kernel, lesson: Lesson) -> Listener:
+    listener = Listener(kernel, lesson.scaling, lesson.trajectories, noise=lesson.noise)
+    return listener.skip_to([lesson.washout] * len(lesson.trajectories))
 
 
 def train(kernel: Kernel, lesson: Lesson) -> Trained:
-    scaling, statistics, trajectories, washout, noise, ridge, regressor, intercept = lesson
-    starts = [washout] * len(trajectories)
+    scaling, statistics, trajectories, washout, _, ridge, regressor, intercept, _ = lesson
     stops = [len(trajectory) - 1 for trajectory in trajectories]
 
-    def washed_out() -> Listener:
-        return Listener(kernel, scaling, trajectories, noise=noise).skip_to(starts)
+    def pairs() -> Blocks:
+        return washed_out(kernel, lesson).pairs(stops)
 
     if regressor is not None:
-        check_size("This readout's training set", (sum(stops) - sum(starts)) * kernel.n_features)
-        return Trained(fit_regressor(regressor, washed_out().pairs(stops)))
+        n_pairs = sum(stops) - washout * len(stops)
+        check_size("This readout's training set", n_pairs * kernel.n_features)
+        return Trained(fit_regressor(regressor, pairs()))
     if ridge is not None:
-        return Trained(fit_ridge(lambda: washed_out().pairs(stops), ridge, intercept), ridge)
+        return Trained(fit_ridge(pairs, ridge, intercept), ridge)
 
     holdout = Holdout(kernel, scaling, statistics, trajectories, washout)
-    listener = washed_out()
+    listener = washed_out(kernel, lesson)
     factorization = Factorization(intercept).add(listener.pairs(holdout.splits))
-    losses = holdout.losses(factorization)
-    readout, validation = holdout.choose(losses, factorization.add(listener.pairs(stops)))
+    penalties = candidate_penalties(factorization)
+    candidates = dict(zip(penalties, factorization.path(penalties), strict=True))
+    readout, validation = holdout.choose(candidates, factorization.add(listener.pairs(stops)))
     return Trained(readout, float(validation.idxmin()), validation)

@@ -1,6 +1,6 @@
 """How long a reservoir takes to forget its initial state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -63,3 +63,13 @@ def measure_forgetting(kernel: Kernel, inputs: Array) -> Forgetting:
         return min(int(np.flatnonzero(~(remaining <= level))[-1]) + 1, len(inputs))
 
     return Forgetting(steps_to(_MOSTLY), steps_to(_ENTIRELY))
+
+
+def check_lengths(data: Sequence[Array], washout: int, name: str) -> None:
+    for number, values in enumerate(data):
+        if len(values) < washout + 2:
+            name = name if len(data) == 1 else f"{name}[{number}]"
+            raise ValueError(
+                f"{name} has {len(values)} sample(s), but a washout of {washout} needs at least "
+                f"{washout + 2}. Give more data, or a smaller washout."
+            )

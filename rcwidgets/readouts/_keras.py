@@ -17,7 +17,7 @@ def import_keras() -> Any:
             backend = "jax"
         if not (find_spec("keras") and find_spec(backend)):
             raise ImportError(
-                "Neural networks need Keras and JAX: install rcwidgets with its keras extra."
+                'Neural networks need the keras extra: pip install "rcwidgets[keras]"'
             )
         os.environ["KERAS_BACKEND"] = backend
     return import_module("keras")

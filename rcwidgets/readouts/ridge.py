@@ -115,7 +115,7 @@ class Factorization:
 
     def __init__(self, intercept: bool = True) -> None:
         self._intercept = intercept
-        self._triangle = np.empty((0, 0))
+        self._triangle, self.n_rows = np.empty((0, 0)), 0
 
     def add(self, blocks: Blocks) -> "Factorization":
         for features, targets in blocks:
@@ -130,6 +130,7 @@ class Factorization:
             _subtract_by_tiles(features, self._origin.features, rows[:, 1 : self._size].T)
             rows[:, self._size :] = targets - self._origin.targets
             self._triangle = _stacked(self._triangle, rows)
+            self.n_rows += len(rows)
         if not np.isfinite(self._triangle).all():
             raise FloatingPointError("The reservoir's features are not finite, or overflow.")
         return self
@@ -163,6 +164,20 @@ class Factorization:
             weights = blas.dgemm(1.0, right, gain[:, None] * projected, trans_a=True)
             readouts.append(self._readout(weights))
         return readouts
+
+    def surprise(self, penalties: Iterable[float]) -> Array:
+        """``(penalties, outputs)``: −2·log(evidence) a row, up to a constant.
+
+        The evidence is the targets' probability if the weights are drawn from the Gaussian that
+        the penalty stands for. It is the log of the mean squared error plus a charge for freedom.
+        """
+        size, triangle, count = self._size, self._triangle, self.n_rows
+        left, singular, _ = scipy.linalg.svd(triangle[1:size, 1:size], check_finite=False)
+        explained = blas.dgemm(1.0, left, triangle[1:size, size:], trans_a=True) ** 2
+        ratios = singular**2 / np.maximum(np.c_[list(penalties)], self._rounding() ** 2 or 1.0)
+        squares = np.square(triangle[size:, size:]).sum(axis=0) + (1 / (1 + ratios)) @ explained
+        free = max(count - self._intercept, 1)
+        return np.log(squares / free + 1e-32) + np.log1p(ratios).sum(axis=1)[:, None] / free
 
     def _readout(self, weights: Array) -> LinearReadout:
         means = self._triangle[0] / self._triangle[0, 0]

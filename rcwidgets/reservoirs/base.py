@@ -39,6 +39,14 @@ class Reservoir(BaseEstimator, ABC):
         """The settings that `tune` varies by default."""
         return {}
 
+    def for_noise(self) -> list["Reservoir"]:
+        """Other readings of this reservoir's "auto" settings, to try on a noisy series."""
+        return []
+
+    def miniature(self) -> "Reservoir":
+        """A cheaper stand-in, for ranking candidates."""
+        return self
+
     def states(self, inputs: Any, initial: ArrayLike | None = None) -> Any:
         """Drive the reservoir with unscaled ``inputs``, and return its ``(time, state)`` array.
 

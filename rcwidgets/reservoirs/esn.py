@@ -1,5 +1,6 @@
 """The echo state network."""
 
+from copy import copy
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -78,9 +79,10 @@ class ESN(Reservoir):
     n_units
         Size of the state x.
     spectral_radius
-        Largest modulus among the eigenvalues of A.
+        Largest modulus among the eigenvalues of A. "auto" is 0.6.
     leak_rate
-        α, in (0, 1].
+        α, in (0, 1]. "auto" is 0.5. If this, the radius and the input scaling are all "auto",
+        a `Forecaster` also tries two gentler settings on a noisy series.
     input_scaling, bias_scaling
         The entries of C and of b are uniform between minus and plus these. "auto" suits d
         standardized channels: 0.4/√d, but 1.25/d for one or two, since those are seldom a system's
@@ -106,8 +108,8 @@ class ESN(Reservoir):
     def __init__(
         self,
         n_units: int = 300,
-        spectral_radius: float = 0.6,
-        leak_rate: float = 0.5,
+        spectral_radius: float | Literal["auto"] = "auto",
+        leak_rate: float | Literal["auto"] = "auto",
         input_scaling: float | Literal["auto"] = "auto",
         bias_scaling: float = 1.0,
         degree: int | None = 6,
@@ -129,8 +131,11 @@ class ESN(Reservoir):
 
     def build(self, scaling: Scaling) -> ESNKernel:
         n_units = check_integer("n_units", self.n_units, 1)
-        radius = check_number("spectral_radius", self.spectral_radius, 0)
-        leak_rate = check_number("leak_rate", self.leak_rate, 0, 1, above=True)
+        radius, leak_rate = 0.6, 0.5
+        if not is_auto("spectral_radius", self.spectral_radius):
+            radius = check_number("spectral_radius", self.spectral_radius, 0)
+        if not is_auto("leak_rate", self.leak_rate):
+            leak_rate = check_number("leak_rate", self.leak_rate, 0, 1, above=True)
         n_channels = len(scaling.scale)
         heard = n_channels
         if self.input_degree is not None:
@@ -165,6 +170,16 @@ class ESN(Reservoir):
             activation,
             n_features,
         )
+
+    def for_noise(self) -> list[Reservoir]:
+        if not self.spectral_radius == self.leak_rate == self.input_scaling == "auto":
+            return []
+        # Noise is averaged best by a reservoir that is nearly linear and remembers for long.
+        gentle = {"spectral_radius": 0.95, "input_scaling": 0.1}
+        return [copy(self).set_params(leak_rate=leak, **gentle) for leak in (0.1, 1.0)]
+
+    def miniature(self) -> Reservoir:
+        return copy(self).set_params(n_units=min(check_integer("n_units", self.n_units, 1), 100))
 
     def search_space(self) -> Space:
         return {

@@ -13,7 +13,7 @@ class CalledFlow:
     """Any Python function of one sample, with its results checked."""
 
     def __init__(self, step: Callable[[Any], Any], shape: tuple[int, ...]):
-        self._step, self._shape = step, shape
+        self.step, self.shape = step, shape
         owner = getattr(step, "__self__", None)
         self.name = getattr(step, "__name__", None) or repr(step)
         if owner is not None and not isinstance(owner, type(np)):
@@ -23,15 +23,15 @@ class CalledFlow:
         for state, row in zip(states, out, strict=True):
             try:
                 # A copy, since the function may write into its argument.
-                result = np.asarray(self._step(state.reshape(self._shape).copy()[()]))
+                result = np.asarray(self.step(state.reshape(self.shape).copy()[()]))
             except Exception as error:
-                error.add_note(f"In the knowledge model {self.name}, given shape {self._shape}.")
+                error.add_note(f"In the knowledge model {self.name}, given shape {self.shape}.")
                 raise
-            same = result.shape == self._shape or result.size == len(row) == 1
+            same = result.shape == self.shape or result.size == len(row) == 1
             if not (same and result.dtype.kind in "biuf"):
                 raise ValueError(
                     f"The knowledge model {self.name} must return real numbers of shape "
-                    f"{self._shape}, like its argument; it returned {result.dtype} of shape "
+                    f"{self.shape}, like its argument; it returned {result.dtype} of shape "
                     f"{result.shape}."
                 )
             row[:] = result.ravel()

@@ -12,12 +12,12 @@ from rcwidgets._series import as_numbers, check_finite
 from rcwidgets._validation import Array, check_integer, check_number, check_seed, check_size
 
 
-class _SteppingFlow:
+class SteppingFlow:
     def __init__(self, system: "System"):
-        self._system = system
+        self.system = system
 
     def move(self, states: Array, out: Array) -> None:
-        out[:] = self._system.step(states)
+        out[:] = self.system.step(states)
 
 
 class System(BaseEstimator, ABC):
@@ -90,7 +90,7 @@ class System(BaseEstimator, ABC):
 
     def flow(self) -> Any:
         """`step` as a kernel, whose ``move(states, out)`` advances ``(runs, state)`` arrays."""
-        return _SteppingFlow(self)
+        return SteppingFlow(self)
 
     def flow_on(self, shape: tuple[int, ...]) -> Any:
         """`flow` for flattened states of this shape."""

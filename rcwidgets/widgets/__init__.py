@@ -5,12 +5,14 @@ from rcwidgets.widgets import theme
 from rcwidgets.widgets.controls import Choice, LogSlider, Slider
 from rcwidgets.widgets.explorer import Explorer
 from rcwidgets.widgets.theme import panel, picture
+from rcwidgets.widgets.upload import Upload
 
 __all__ = [
     "Choice",
     "Explorer",
     "LogSlider",
     "Slider",
+    "Upload",
     "panel",
     "picture",
     "report_progress",

@@ -62,9 +62,9 @@ class Definition:
 
     def _code(self, settings: Settings) -> str:
         function, fixed = self._compute, {}
-        if isinstance(function, partial) and not function.args:
+        if isinstance(function, partial):
             fixed = function.keywords
-            function = function.func
+            function = function if function.args else function.func
         if self._template is not None:
             return self._template.format(**fixed | settings)
         name, module = getattr(function, "__name__", ""), inspect.getmodule(function)

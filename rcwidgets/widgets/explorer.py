@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
+from rcwidgets._files import replacing
 from rcwidgets.widgets.controls import Control
 from rcwidgets.widgets.definition import Definition, arguments_text
 from rcwidgets.widgets.frames import Frame
@@ -93,7 +93,8 @@ class Explorer:
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one web page that needs neither Python nor a network."""
-        Path(path).write_text(page_html(self.definition), encoding="utf-8")
+        with replacing(path) as file:
+            file.write(page_html(self.definition).encode())
 
     def __repr__(self) -> str:
         return f"<Explorer {self.definition.title!r}: {arguments_text(self.settings)}>"

@@ -56,6 +56,11 @@ def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
     return plot
 
 
+def line(colour: str, dashes: str = "solid") -> dict[str, Any]:
+    """The options of a line in the book's style, as in ``figure.line(x, y, **line(TRUTH))``."""
+    return {"color": colour, "line_width": LINE_WIDTH, "line_dash": dashes}
+
+
 def picture(title: str, source: Any, column: str, size: int, palette: Sequence[str]) -> Any:
     """A square image with no axes, under a colour key from 0 to 1. Three fit across a phone.
 

@@ -1,0 +1,73 @@
+"""How wide a prediction band must be, judged by errors on data that the model has not seen."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.special import ndtri, stdtrit
+from sklearn.base import clone
+
+from rcwidgets._validation import Array
+from rcwidgets.forecasting.rolling import futures, origins_between, rolling_forecasts
+
+HELD_OUT_SHARE = 1 / 3
+MAX_ORIGINS = 200
+MIN_ORIGINS = 5
+MAX_HELD_OUT = 20_000
+
+
+class Bands(NamedTuple):
+    """A forecast and the edges of its prediction band, each in the form of the history.
+
+    >>> Bands([2.0], [1.0], [3.0]).upper
+    [3.0]
+    """
+
+    forecast: Any
+    lower: Any
+    upper: Any
+
+
+def longest_horizon(n_rows: int) -> int:
+    return n_rows // 2 - MIN_ORIGINS + 1
+
+
+def half_widths(model: Any, values: Array, horizon: int, level: float) -> Array:
+    """``(horizon, channels)``, from a copy of ``model`` that is refitted without the last rows."""
+    if horizon > longest_horizon(len(values)):
+        raise ValueError(
+            f"A band for {horizon} steps is measured on the history, which needs "
+            f"{2 * (horizon + MIN_ORIGINS - 1)} samples for that; it has {len(values)}."
+        )
+    share = min(int(HELD_OUT_SHARE * len(values)), max(MAX_HELD_OUT, 10 * horizon))
+    split = len(values) - max(share, horizon + MIN_ORIGINS - 1)
+    origins = origins_between(values, split, len(values), MAX_ORIGINS)
+    truth = futures(values, origins, horizon)
+    counts = np.isfinite(truth).sum(axis=0)
+    if not counts.any(axis=0).all():
+        raise ValueError("A band is measured on the last third of the history, which is a gap.")
+    blind = clone(model).fit(values[:split].reshape(split, *model.layout_.shape))
+    errors = np.abs(rolling_forecasts(blind, values, origins, horizon) - truth)
+    # A forecast that diverged counts as having missed by the whole range of the data.
+    missed = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
+    errors = np.where(np.isnan(errors) & np.isfinite(truth), missed, errors)
+    return np.transpose(
+        [_widths(each, len(values) - split, level) for each in np.moveaxis(errors, 2, 0)]
+    )
+
+
+def _widths(errors: Array, n_held: int, level: float) -> Array:
+    """One channel's, from ``(origins, horizon)`` absolute errors."""
+    unit = np.nanmax(errors)
+    if not unit:
+        return np.zeros(errors.shape[1])
+    counts = np.isfinite(errors).sum(axis=0)
+    squares = np.nansum((errors / unit) ** 2, axis=0) / np.maximum(counts, 1)
+    # Errors do not shrink with the horizon, so any dip is chance.
+    spread = unit * np.sqrt(isotonic_regression(squares, weights=counts + 1e-9).x)
+    spread = np.maximum(spread, 1e-16 * unit)
+    tail = (1 + level) / 2
+    shape = np.nanquantile(errors / spread, level)
+    # Overlapping forecasts repeat their errors. Student's t allows for how few are independent.
+    independent = np.clip(n_held / np.arange(1, len(counts) + 1) ** 0.5, 3, np.maximum(counts, 3))
+    return spread * shape * stdtrit(independent, tail) / ndtri(tail)
