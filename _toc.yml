@@ -24,10 +24,18 @@ parts:
     chapters:
       - file: book/10-hybrids
       - file: book/11-barkley-and-local-states
+  - caption: In practice
+    numbered: 1
+    chapters:
+      - file: book/12-comparing-fairly
+      - file: book/13-your-own-data
+      - file: book/14-build-an-explorer
   - caption: Reference
     chapters:
       - file: docs/forecasting
       - file: docs/reading-files
+      - file: docs/measured-series
+      - file: docs/saving
       - file: docs/deterministic-reservoirs
       - file: docs/hybrids-and-fields
       - file: docs/tuning

@@ -56,14 +56,18 @@ def command(page, name):
     page.evaluate("name => { jupyterapp.commands.execute(name) }", name)
 
 
-def run_all(page, url):
-    """Open a notebook and run it. Returns its first figure, once that is drawn."""
+def start_all(page, url):
     page.goto(url)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'",
         timeout=90_000,
     )
     command(page, "notebook:run-all-cells")
+
+
+def run_all(page, url):
+    """Open a notebook and run it. Returns its first figure, once that is drawn."""
+    start_all(page, url)
     figure = page.locator(".rcw").first
     figure.locator(".rcw-summary:not(:empty)").wait_for(timeout=90_000)
     return figure

@@ -51,8 +51,8 @@ def backtest(
         The rest is cut into ``n_refits`` stretches, with at most ``n_origins`` origins in all.
         Before each stretch, the model and the autoregression are fitted on all that came earlier.
     season
-        The period of the seasonal-naive forecast, or None to leave it out. "auto" looks for a cycle
-        before the first origin, and failing that takes the calendar's: a year, a week or a day.
+        The period of the seasonal-naive forecast, or None to leave it out. "auto" takes the cycle,
+        in the data or in the calendar, that repeated best before the first origin.
     level
         The probability of the `bands` whose coverage is measured, or None for no bands.
     n_jobs
@@ -133,13 +133,13 @@ def _fold(
 
 
 def _season(trajectory: Trajectory, first: int) -> int | None:
+    """Of the data's own cycles and the calendar's, the one that repeated best before ``first``."""
     rows = traits.standardized(trajectory.values[:first][-_ROWS_FOR_SEASON:])
-    if found := traits.seasons(rows) or traits.seasons(rows, lasting=False):
-        return found[0]
+    periods = [*traits.seasons(rows), *traits.seasons(rows, lasting=False)]
     index = trajectory.index
     index = index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index
-    if not isinstance(index, pd.DatetimeIndex):
-        return None
-    step = (index[-1] - index[0]) / (len(index) - 1) / pd.Timedelta(days=1)
-    periods = [round(days / step) for days in (1, 7, 365.25)]
-    return next((period for period in periods if 2 <= period <= first), None)
+    if isinstance(index, pd.DatetimeIndex):
+        step = (index[-1] - index[0]) / (len(index) - 1) / pd.Timedelta(days=1)
+        calendar = [round(days / step) for days in (1, 7, 365.25)]
+        periods += [period for period in calendar if 2 <= period < rows.shape[1]]
+    return min(periods, key=lambda period: traits.change_over(rows, period), default=None)

@@ -7,11 +7,12 @@ import numpy as np
 
 from rcwidgets._validation import Array
 from rcwidgets.explorers._contestants import valid_times
+from rcwidgets.explorers._forecast_panel import median_position
 from rcwidgets.reservoirs import ESN
 from rcwidgets.widgets import Explorer, Slider, panel, theme
 
 N_SEEDS, N_STARTS = 40, 20
-# Alternate starts choose the winner, and the others check it.
+N_DRAWS = 201
 STARTS = range(3000, 11_000, 200)
 
 
@@ -23,14 +24,21 @@ def _table(seed: int) -> Array:
 
 
 def experiment(n_seeds: int, n_starts: int, seed: int) -> dict[str, Any]:
-    table = _table(seed)[:n_seeds]
-    chosen, fresh = table[:, ::2][:, :n_starts].mean(axis=1), table[:, 1::2].mean(axis=1)
-    best = chosen.argmax()
+    rng = np.random.default_rng(seed)
+    # Each draw is one researcher, with their own seeds and their own starts.
+    seeds = rng.random((N_DRAWS, N_SEEDS)).argsort()[:, :n_seeds, None]
+    starts = rng.random((N_DRAWS, 1, len(STARTS))).argsort()
+    times = _table(seed)[seeds, starts]
+    chosen, fresh = times[..., :n_starts].mean(axis=2), times[..., -N_STARTS:].mean(axis=2)
+    winners = np.arange(N_DRAWS), chosen.argmax(axis=1)
+    shown = median_position(chosen[winners] - fresh[winners])
+    best = shown, winners[1][shown]
     return {
-        "seeds": {"chosen": chosen, "fresh": fresh},
+        "seeds": {"chosen": chosen[shown], "fresh": fresh[shown]},
         "best": {"chosen": [chosen[best]], "fresh": [fresh[best]]},
-        "summary": f"The winner scores {chosen[best]:.1f} on the starts that chose it, and "
-        f"{fresh[best]:.1f} on fresh ones. A typical seed scores {np.median(fresh):.1f} there.",
+        "summary": f"Over {N_DRAWS} such contests, the winner averages "
+        f"{chosen[winners].mean():.1f} on the starts that chose it and {fresh[winners].mean():.1f} "
+        f"on fresh ones. Any seed averages {fresh.mean():.1f}. A typical contest is drawn.",
     }
 
 
@@ -39,8 +47,8 @@ def plot(sources: dict[str, Any]) -> Any:
         "Mean valid time (Lyapunov times)",
         "on the starts that choose the winner",
         "on 20 fresh starts",
-        x_range=(0, 13),
-        y_range=(0, 9),
+        x_range=(2, 12),
+        y_range=(3, 9),
         height=320,
     )
     figure.line([0, 13], [0, 13], legend_label="equal", **theme.line(theme.MUTED, "dashed"))
@@ -57,7 +65,7 @@ def lucky_seed(seed: int = 0) -> Explorer:
         plot,
         [
             Slider("n_seeds", 1, N_SEEDS, 1, N_SEEDS, label="Seeds tried", stops=14),
-            Slider("n_starts", 1, N_STARTS, 1, 2, label="Starts that choose"),
+            Slider("n_starts", 1, N_STARTS, 1, 1, label="Starts that choose"),
         ],
         title="The lucky seed",
         description=(

@@ -22,7 +22,7 @@ def experiment(noise: float, n_training: int, seed: int) -> dict[str, Any]:
     scatter = np.linspace(-0.2, 0.2, len(STARTS))
     return {
         "starts": {"row": np.add.outer(rows, scatter).ravel(), "time": times.ravel()},
-        "medians": {"row": rows, "time": medians},
+        "medians": {"row": order[1:], "time": medians[order[1:]]},
         "winner": {"row": order[:1], "time": medians[order[:1]]},
         "summary": "Median valid times, best first: "
         + "; ".join(f"{NAMES[row]}, {medians[row]:.1f}" for row in order)

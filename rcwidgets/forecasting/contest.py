@@ -19,6 +19,7 @@ _NOISY = 3e-5
 _WANDERS, _TRENDS = 0.15, 0.5
 # Held-out forecasts overlap, so they hold far less information than the one-step errors.
 _WEIGHT = 0.1
+_MASTERY = 1.8  # the log of a sixfold smaller mean squared error
 
 
 def can_difference(reservoir: Reservoir) -> bool:
@@ -36,6 +37,8 @@ def settle(recipe: Recipe, data: Sequence[Array]) -> tuple[Recipe, pd.Series | N
     if entrants == [recipe._replace(difference=NO_DIFFERENCE)]:
         return plain, None
     trial = Trial(data)
+    if recipe.difference in (None, NO_DIFFERENCE) and handicap < 1 and _masters(plain, trial):
+        return plain, None
     winner = entrants[0] if len(entrants) == 1 else _winner(entrants, handicap, trial) or plain
     if not _chooses_ridge(recipe) or (losses := trial.surprises(winner)) is None:
         return winner, None
@@ -78,6 +81,16 @@ def _entrants(recipe: Recipe, plain: Recipe, data: Sequence[Array]) -> tuple[lis
     ]
     # A series that has trended is likely to leave its range, which no past error can show.
     return entrants, 1.0 if wandering >= 1 else 0.1 if wandering > _TRENDS else 0.0
+
+
+def _masters(recipe: Recipe, trial: Trial) -> bool:
+    """Whether it already finds a law in the series, as in chaos under some measurement noise.
+
+    A contest would then do harm, since it stresses the first steps over a long forecast.
+    """
+    small = recipe._replace(reservoir=recipe.reservoir.miniature())
+    losses = trial.forecast_losses(small, None if recipe.ridge is None else [recipe.ridge])
+    return losses is not None and losses.min() < trial.persistence_loss() - _MASTERY
 
 
 def _winner(entrants: list[Recipe], handicap: float, trial: Trial) -> Recipe | None:

@@ -82,6 +82,11 @@ def seasons(rows: Array, lasting: bool = True) -> list[int]:
     return list(dict.fromkeys(found))
 
 
+def change_over(rows: Array, lag: int) -> float:
+    """The mean squared difference between samples ``lag`` apart."""
+    return float(_mean(np.square(rows[:, lag:] - rows[:, :-lag])).sum())
+
+
 def _mean(rows: Array) -> Array:
     """Of the known values along the last axis; 0 if there are none."""
     if not np.isnan(total := rows.sum(axis=-1)).any():

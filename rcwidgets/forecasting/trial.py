@@ -37,6 +37,10 @@ class Trial:
             origins_between(values, split, len(values), N_STARTS // len(self._data))
             for values, split in zip(self._data, splits, strict=True)
         ]
+        starts = zip(self._data, self._origins, strict=True)
+        self._truth = np.concatenate([futures(*start, self._horizon) for start in starts])
+        spans = np.fmax.reduce(self._data[-1]) - np.fmin.reduce(self._data[-1])
+        self._unit = np.where(spans > 0, spans, 1.0)
 
     def surprises(self, recipe: Recipe) -> pd.Series | None:
         """How improbable the one-step errors are, over all rows and in the data's own units."""
@@ -54,31 +58,40 @@ class Trial:
         losses = loss_table(penalties, (fitted.surprise(penalties) + 2 * units).mean(axis=1) + luck)
         return losses[losses <= losses.min() + _HOPELESS]
 
-    def forecast_losses(self, recipe: Recipe, penalties: Sequence[float]) -> Array | None:
+    def forecast_losses(self, recipe: Recipe, penalties: Sequence[float] | None) -> Array | None:
         """The log of the mean squared error on the last rows, averaged over steps and channels."""
-        if not (sum(map(len, self._origins)) and (result := _fitted(recipe, self._training))):
+        if not (np.isfinite(self._truth).any() and (result := _fitted(recipe, self._training))):
             return None
         prepared, fitted = result
-        bridging, *readouts = fitted.path([candidate_penalties(fitted)[2], *penalties])
-        states, truth = self._starts(prepared.loop(bridging))
-        if not (counts := np.isfinite(truth).sum(axis=0)).any():
-            return None
-        losses = []
-        for readout in readouts:
-            errors = free_run(*prepared.loop(readout)[:3], states, self._horizon) - truth
-            squares = np.where(np.isnan(truth), 0, np.nan_to_num(errors**2, nan=1e30)).sum(axis=0)
-            losses.append(np.log(squares[counts > 0] / counts[counts > 0] + 1e-32).mean())
-        return np.array(losses)
+        usual = candidate_penalties(fitted)
+        bridging, *readouts = fitted.path(
+            [usual[2], *(usual[:9] if penalties is None else penalties)]
+        )
+        states = self._starts(prepared.loop(bridging))
+        loops = map(prepared.loop, readouts)
+        runs = (loop.scaling.undo(free_run(*loop[:3], states, self._horizon)) for loop in loops)
+        return np.array([self._loss(forecasts) for forecasts in runs])
 
-    def _starts(self, loop: Loop) -> tuple[Array, Array]:
-        states, truth = [], []
+    def persistence_loss(self) -> float:
+        latest = [
+            values[origins - 1] for values, origins in zip(self._data, self._origins, strict=True)
+        ]
+        return self._loss(np.concatenate(latest)[:, None])
+
+    def _loss(self, forecasts: Array) -> float:
+        known = np.isfinite(self._truth)
+        errors = np.nan_to_num((forecasts - self._truth) / self._unit, nan=1e15)
+        squares, counts = np.square(errors * known).sum(axis=0), known.sum(axis=0)
+        return float(np.log(squares[counts > 0] / counts[counts > 0] + 1e-32).mean())
+
+    def _starts(self, loop: Loop) -> Array:
+        states = []
         for values, origins in zip(self._data, self._origins, strict=True):
             scaled, state = loop.scaling.apply(values), None
             for start, origin in zip([0, *origins], origins, strict=False):
                 state = bridge(*loop[:3], scaled[start:origin], state)[1]
                 states.append(state)
-            truth.append(futures(scaled, origins, self._horizon))
-        return np.array(states), np.concatenate(truth)
+        return np.array(states)
 
 
 def _fitted(recipe: Recipe, data: list[Array]) -> tuple[Preparation, Factorization] | None:

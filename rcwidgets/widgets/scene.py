@@ -9,7 +9,7 @@ import bokeh.settings
 from bokeh.core.validation import check_integrity
 from bokeh.document import Document
 from bokeh.embed.util import standalone_docs_json_and_render_items
-from bokeh.models import ColumnDataSource, Plot
+from bokeh.models import Circle, ColumnDataSource, Plot, Scatter
 from bokeh.models.annotations.legends import Legend
 
 from rcwidgets.widgets.frames import Frame
@@ -92,7 +92,8 @@ def _key_html(item: Any) -> str:
         raise ValueError("Use legend_label: a legend that is read from the data is not supported.")
     glyph = item.renderers[0].glyph
     if hasattr(glyph, "fill_color"):
-        kind, colour = "dot", glyph.fill_color or glyph.line_color
+        kind = "dot" if isinstance(glyph, (Circle, Scatter)) else "area"
+        colour = glyph.fill_color or glyph.line_color
     else:
         kind, colour = "dashed" if glyph.line_dash else "solid", glyph.line_color
     return (

@@ -2,6 +2,8 @@ import ast
 from pathlib import Path
 
 import nbformat
+import numpy as np
+import pandas as pd
 import papermill
 import pytest
 
@@ -42,8 +44,8 @@ def test_every_parameter_is_used_and_never_overwritten(path):
 
 
 @each_notebook
-def test_papermill_with_another_seed_gives_other_results(path):
-    result = papermill.execute_notebook(path, None, {"seed": 7}, progress_bar=False)
+def test_papermill_with_another_seed_gives_other_results(path, tmp_path):
+    result = papermill.execute_notebook(path, None, {"seed": 7}, progress_bar=False, cwd=tmp_path)
     assert printed(result)
     # The landing page's seed reaches only its figure.
     assert path.stem == "index" or printed(result) != printed(nbformat.read(path, 4))
@@ -54,3 +56,17 @@ def test_a_chapter_has_folded_solutions(path):
     solutions = code_cells(nbformat.read(path, 4), "solution")
     assert len(solutions) >= 3
     assert all("hide-cell" in cell.metadata.tags and cell.outputs for cell in solutions)
+
+
+def test_a_reader_s_file_becomes_a_dated_forecast(tmp_path):
+    days = pd.date_range("2024-01-01", periods=120)
+    level = np.arange(120) / 10 + np.sin(2 * np.pi * np.arange(120) / 7)
+    table = pd.DataFrame({"=level": level}, days)
+    table.iloc[50] = np.nan
+    table[::-1].to_csv(tmp_path / "my.csv", sep=";", decimal=",", date_format="%d.%m.%Y")
+    (chapter,) = (path for path in NOTEBOOKS if path.stem.startswith("13"))
+    papermill.execute_notebook(chapter, None, {"path": "my.csv"}, progress_bar=False, cwd=tmp_path)
+    forecast = pd.read_csv(tmp_path / "my-forecast.csv", index_col=0)
+    assert list(forecast) == ["'=level", "'=level lower", "'=level upper"]
+    assert forecast.index[0] == "2024-04-30"
+    np.testing.assert_allclose(forecast.iloc[:7, 0], level[-7:] + 0.7, atol=0.01)

@@ -38,6 +38,8 @@ def explorers_by_title():
 
 
 def assert_matches_python(figure):
+    if "build-an-explorer" in figure.page.url:  # its figures are defined in the chapter itself
+        return
     explorer = explorers_by_title()[figure.locator(".rcw-title").inner_text()]
     definition = explorer.definition
     settings = {

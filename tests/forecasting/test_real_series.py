@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import multivariate_normal
 from sklearn.linear_model import Ridge
 
-from rcwidgets import ESN, NGRC, Forecaster, Hybrid, ShortHistoryWarning, StartingMap, tune
+from rcwidgets import ESN, NGRC, Forecaster, Hybrid, ShortHistoryWarning, StartingMap, systems, tune
 from rcwidgets.forecasting import traits
 from rcwidgets.forecasting.differencing import Differencing
 from rcwidgets.readouts.ridge import Factorization
@@ -130,6 +130,14 @@ def test_chaos_is_left_as_it_is(lorenz):
     model = Forecaster(ESN(50)).fit(lorenz[:3000])
     assert model.difference_ == (0, 0)
     assert model.reservoir_.get_params() == ESN(50).get_params()
+
+
+@pytest.mark.parametrize("system", [systems.Lorenz(), systems.MackeyGlass()], ids=repr)
+def test_chaos_under_measurement_noise_is_left_as_it_is(system):
+    clean = system.simulate(2000)
+    seen = np.random.default_rng(0).normal(clean, 0.02 * clean.std(axis=0))
+    plain = Forecaster(ESN(leak_rate=0.5), difference=0).fit(seen)
+    np.testing.assert_array_equal(Forecaster().fit(seen).readout_.weights, plain.readout_.weights)
 
 
 def test_given_settings_are_kept_on_noisy_data():

@@ -47,6 +47,7 @@ function followPageColour(element, document_) {
 
 async function mountFigure(Bokeh, element, scene) {
   element.innerHTML = scene.html;
+  Bokeh.logger.set_level("error"); // it warns that the sources are empty until the first frame
   const part = (selector) => element.querySelector(selector);
   const targets = element.querySelectorAll(".rcw-plot");
   const [views] = await Bokeh.embed.embed_items(scene.documents, [
