@@ -23,7 +23,7 @@ print(f"{read - began:.1f} s to import and read, {time.perf_counter() - read:.1f
 
 
 def trend_and_season(n_rows, seed, period=12):
-    rng, t = np.random.default_rng([seed, 99]), np.arange(n_rows)
+    rng, t = np.random.default_rng([seed, 100]), np.arange(n_rows)
     values = 0.03 * t + np.sin(2 * np.pi * t / period) + rng.normal(0, 0.3, n_rows)
     values[rng.random(n_rows) < 0.02] = np.nan
     for start in rng.integers(n_rows, size=3):

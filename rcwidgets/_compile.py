@@ -16,7 +16,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import overload_method
+
+from rcwidgets._progress import tell
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,7 +35,24 @@ def _source_digest() -> str:
 
 
 def _is_ours(definition: Any) -> bool:
-    return definition.__module__.startswith("rcwidgets.")
+    return (definition.__module__ or "").startswith("rcwidgets.")
+
+
+class _Notice(event.Listener):
+    """Says once why the program has paused. A kernel read from the disk does not come here."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and _is_ours(started.data["dispatcher"].py_func):
+            self.said = True
+            tell("rcwidgets is compiling. Each kind of model takes some seconds, once per machine.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def _jit(function: Any, *, on_disk: bool, allocates: bool, fastmath: Iterable[str] = ()) -> Any:

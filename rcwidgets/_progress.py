@@ -1,5 +1,6 @@
 """A way for slow work to say how far it is."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -7,6 +8,14 @@ from contextvars import ContextVar
 from rcwidgets._validation import check_number
 
 _listener: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
+
+
+def tell(message: str) -> None:
+    """Tell whoever is waiting. A notebook that runs headless has nobody, and keeps its output."""
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    kernel = getattr(shell, "kernel", None)
+    if not kernel or kernel.get_parent().get("content", {}).get("allow_stdin", True):
+        print(message, file=sys.stderr, flush=True)
 
 
 def report_progress(fraction: float) -> None:

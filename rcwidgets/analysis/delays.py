@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import entropy
+from scipy.special import entr
 
 from rcwidgets._series import read_trajectory
 from rcwidgets._validation import Array, check_integer, check_number, check_size
@@ -44,8 +44,9 @@ def mutual_information(series: Any, max_lag: int) -> Array:
     bits = []
     for lag in range(max_lag + 1):
         joint = np.bincount(_BINS * bins[lag:] + bins[: len(x) - lag], minlength=_BINS**2)
-        table = joint.reshape(_BINS, _BINS)
-        bits.append(entropy(table.sum(axis=0)) + entropy(table.sum(axis=1)) - entropy(joint))
+        shares = joint.reshape(_BINS, _BINS) / joint.sum()
+        apart = entr(shares.sum(axis=0)).sum() + entr(shares.sum(axis=1)).sum()
+        bits.append(apart - entr(shares).sum())
     return np.array(bits) / np.log(2)
 
 

@@ -1,13 +1,16 @@
 """What a backtest found, as tables and as a plot."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._series import Trajectory
 from rcwidgets._validation import Array, check_choice
+from rcwidgets.forecasting.gaps import complete_rows
 
 # Those of the book: the model's own colour, and then the rivals'.
 STYLES = {
@@ -115,10 +118,10 @@ class Backtest:
             lines.append(f"The {self.level:.0%} bands held {coverage:.0%} of the true values.")
         return "\n".join(lines)
 
-    @property
+    @cached_property
     def _spreads(self) -> Array:
-        spreads = np.nanstd(self.series.values, axis=0)
-        return np.where(spreads > 0, spreads, 1.0)
+        values = self.series.values
+        return ChannelStatistics.of([values[complete_rows(values)]]).standardizing().scale
 
     def _by_horizon(self, values: np.ndarray, counted: np.ndarray) -> pd.DataFrame:
         rows = np.where(counted, values, np.nan).swapaxes(0, 1).reshape(values.shape[1], -1)

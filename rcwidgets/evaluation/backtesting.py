@@ -14,6 +14,7 @@ from rcwidgets.evaluation.backtest_result import Backtest
 from rcwidgets.evaluation.simple_rivals import autoregression, repeating
 from rcwidgets.forecasting import traits
 from rcwidgets.forecasting.bands import half_widths, longest_horizon
+from rcwidgets.forecasting.gaps import complete_rows
 from rcwidgets.forecasting.model import Model, read_training_series
 from rcwidgets.forecasting.rolling import futures, origins_between, rolling_forecasts
 
@@ -46,7 +47,7 @@ def backtest(
     horizon
         Steps in each forecast.
     start
-        The share of the series that precedes the first origin.
+        The share of the complete rows that precedes the first origin.
     n_refits, n_origins
         The rest is cut into ``n_refits`` stretches, with at most ``n_origins`` origins in all.
         Before each stretch, the model and the autoregression are fitted on all that came earlier.
@@ -74,14 +75,15 @@ def backtest(
     each = max(check_integer("n_origins", n_origins, 1) // n_refits, 1)
     trajectory = read_trajectory(series, "series", gaps=True)
     values = read_training_series(series)[0].values
-    first = int(check_number("start", start, 0, 1, above=True) * len(values))
-    stop = len(values) - horizon + 1
-    if first < MIN_TRAINING or first >= stop:
+    known = np.flatnonzero(complete_rows(values))
+    n_before = int(check_number("start", start, 0, 1, above=True) * len(known))
+    if n_before < MIN_TRAINING or len(known) - n_before < horizon:
         raise ValueError(
-            f"Of {len(values)} samples, start={start} leaves {first} to train on and "
-            f"{len(values) - first} to test on; at least {MIN_TRAINING} and horizon={horizon} "
+            f"Of {len(known)} complete rows, start={start} leaves {n_before} to train on and "
+            f"{len(known) - n_before} to test on; at least {MIN_TRAINING} and horizon={horizon} "
             "are needed."
         )
+    first, stop = known[n_before], known[-1] - horizon + 2
     check_size(f"horizon={horizon}", 5 * each * n_refits * horizon * values.shape[1])
     level = None if level is None else check_number("level", level, 0, 0.999, above=True)
     if season is not None:
@@ -127,7 +129,7 @@ def _fold(
     results["autoregression"] = np.concatenate(channels, axis=2)
     results["widths"] = np.full(results["model"].shape, np.nan)
     # Early in a short series there is too little to measure a band's far end on.
-    if level and (reach := min(horizon, longest_horizon(cut))) > 0:
+    if level and (reach := min(horizon, longest_horizon(values[:cut]))) > 0:
         results["widths"][:, :reach] = half_widths(fitted, values[:cut], reach, level)
     return results
 

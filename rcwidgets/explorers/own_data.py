@@ -108,6 +108,7 @@ def own_data(series: Any = None, horizon: int = 24, seed: int = 0) -> Explorer:
     @cache
     def study(column: Any) -> tuple[Backtest, Bands]:
         model, values = Forecaster(ESN(random_state=seed)), table[column]
+        values = values.loc[: values.last_valid_index()]
         return backtest(model, values, horizon), model.fit(values).bands(values, horizon)
 
     compute = partial(experiment, study)

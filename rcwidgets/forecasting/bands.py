@@ -28,32 +28,32 @@ class Bands(NamedTuple):
     upper: Any
 
 
-def longest_horizon(n_rows: int) -> int:
-    return n_rows // 2 - MIN_ORIGINS + 1
+def longest_horizon(values: Array) -> int:
+    return int(complete_rows(values).sum()) // 2 - MIN_ORIGINS + 1
 
 
 def half_widths(model: Any, values: Array, horizon: int, level: float) -> Array:
-    """``(horizon, channels)``, from a copy of ``model`` that is refitted without the last rows."""
-    if horizon > longest_horizon(len(values)):
+    """``(horizon, channels)`` after a complete row, from a copy fitted without the last rows."""
+    known = np.flatnonzero(complete_rows(values))
+    if horizon > longest_horizon(values):
         raise ValueError(
-            f"A band for {horizon} steps is measured on the history, which needs "
-            f"{2 * (horizon + MIN_ORIGINS - 1)} samples for that; it has {len(values)}."
+            f"A band that reaches {horizon} steps past the last complete row is measured on the "
+            f"history, which needs {2 * (horizon + MIN_ORIGINS - 1)} samples for that; it has "
+            f"{len(known)}."
         )
-    share = min(int(HELD_OUT_SHARE * len(values)), max(MAX_HELD_OUT, 10 * horizon))
-    split = len(values) - max(share, horizon + MIN_ORIGINS - 1)
-    origins = origins_between(values, split, len(values), MAX_ORIGINS)
+    share = min(int(HELD_OUT_SHARE * len(known)), max(MAX_HELD_OUT, 10 * horizon))
+    n_held = max(share, horizon + MIN_ORIGINS - 1)
+    split = known[-n_held]
+    origins = origins_between(values, split, known[-1] + 1, MAX_ORIGINS)
     truth = futures(values, origins, horizon)
-    counts = np.isfinite(truth).sum(axis=0)
-    if not counts.any(axis=0).all():
-        raise ValueError("A band is measured on the last third of the history, which is a gap.")
+    if not np.isfinite(truth).any(axis=(0, 1)).all():
+        raise ValueError("A band is measured on the history's last third, which is mostly gaps.")
     blind = clone(model).fit(values[:split].reshape(split, *model.layout_.shape))
     errors = np.abs(rolling_forecasts(blind, values, origins, horizon) - truth)
     # A forecast that diverged counts as having missed by the whole range of the data.
     missed = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
     errors = np.where(np.isnan(errors) & np.isfinite(truth), missed, errors)
-    return np.transpose(
-        [_widths(each, len(values) - split, level) for each in np.moveaxis(errors, 2, 0)]
-    )
+    return np.transpose([_widths(each, n_held, level) for each in np.moveaxis(errors, 2, 0)])
 
 
 def _widths(errors: Array, n_held: int, level: float) -> Array:

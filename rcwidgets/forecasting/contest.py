@@ -19,6 +19,7 @@ _NOISY = 3e-5
 _WANDERS, _TRENDS = 0.15, 0.5
 # Held-out forecasts overlap, so they hold far less information than the one-step errors.
 _WEIGHT = 0.1
+_ROWS_TO_MASTER = 400
 _MASTERY = 1.8  # the log of a sixfold smaller mean squared error
 
 
@@ -37,7 +38,8 @@ def settle(recipe: Recipe, data: Sequence[Array]) -> tuple[Recipe, pd.Series | N
     if entrants == [recipe._replace(difference=NO_DIFFERENCE)]:
         return plain, None
     trial = Trial(data)
-    if recipe.difference in (None, NO_DIFFERENCE) and handicap < 1 and _masters(plain, trial):
+    settled = handicap < 1 and sum(map(len, data)) >= _ROWS_TO_MASTER
+    if settled and plain.difference == NO_DIFFERENCE and _masters(plain, trial):
         return plain, None
     winner = entrants[0] if len(entrants) == 1 else _winner(entrants, handicap, trial) or plain
     if not _chooses_ridge(recipe) or (losses := trial.surprises(winner)) is None:
@@ -101,6 +103,8 @@ def _winner(entrants: list[Recipe], handicap: float, trial: Trial) -> Recipe | N
         for number, each in enumerate(small)
         if (surprises := trial.surprises(each)) is not None
     }
+    if handicap >= 1 and all(small[number].difference == NO_DIFFERENCE for number in losses):
+        trial.check_differences()
     finalists = sorted(losses, key=lambda number: losses[number].min())[:N_FINALISTS]
     totals = {
         number: (losses[number] + _WEIGHT * held_out).min()

@@ -32,7 +32,7 @@ def segments(trajectories: Sequence[Array], shortest: int = 2) -> list[Array]:
         found += [values[a:b] for a, b in edges.reshape(-1, 2) if b - a >= shortest]
     if not found:
         raise ValueError(
-            f"Nowhere between its gaps does the series have {shortest} complete rows running. "
+            f"The gaps leave no {shortest} complete rows running, after any differencing. "
             "Drop the columns that are mostly missing, or resample to a longer step."
         )
     return found

@@ -71,7 +71,9 @@ class Model(Saveable):
         check_forecaster(self)
         level = check_number("level", level, 0, 0.999, above=True)
         past = read_trajectory(history, "history", self.layout_, gaps=True)
-        widths = half_widths(self, past.values, check_integer("n_steps", n_steps, 1), level)
+        n_steps = check_integer("n_steps", n_steps, 1)
+        blind_for = int(complete_rows(past.values)[::-1].argmax())  # a gap at the end counts too
+        widths = half_widths(self, past.values, blind_for + n_steps, level)[blind_for:]
         middle = self._free_run(self._synchronized(self.read_histories(history)), n_steps)[0]
         return Bands(*(past.future(middle + side * widths) for side in (0, -1, 1)))
 

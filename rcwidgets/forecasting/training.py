@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from rcwidgets._blas import threads_for
 from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array, check_size
 from rcwidgets.forecasting.listening import Listener, Noise
@@ -43,7 +44,7 @@ def washed_out(kernel: Kernel, lesson: Lesson) -> Listener:
 
 
 def train(kernel: Kernel, lesson: Lesson) -> Trained:
-    scaling, statistics, trajectories, washout, _, ridge, regressor, intercept, _ = lesson
+    _, _, trajectories, washout, _, ridge, regressor, intercept, _ = lesson
     stops = [len(trajectory) - 1 for trajectory in trajectories]
 
     def pairs() -> Blocks:
@@ -53,12 +54,16 @@ def train(kernel: Kernel, lesson: Lesson) -> Trained:
         n_pairs = sum(stops) - washout * len(stops)
         check_size("This readout's training set", n_pairs * kernel.n_features)
         return Trained(fit_regressor(regressor, pairs()))
-    if ridge is not None:
+    with threads_for(kernel.n_features):
+        if ridge is None:
+            return _choosing_the_penalty(kernel, lesson, stops)
         return Trained(fit_ridge(pairs, ridge, intercept), ridge)
 
-    holdout = Holdout(kernel, scaling, statistics, trajectories, washout)
+
+def _choosing_the_penalty(kernel: Kernel, lesson: Lesson, stops: list[int]) -> Trained:
+    holdout = Holdout(kernel, *lesson[:4])
     listener = washed_out(kernel, lesson)
-    factorization = Factorization(intercept).add(listener.pairs(holdout.splits))
+    factorization = Factorization(lesson.intercept).add(listener.pairs(holdout.splits))
     penalties = candidate_penalties(factorization)
     candidates = dict(zip(penalties, factorization.path(penalties), strict=True))
     readout, validation = holdout.choose(candidates, factorization.add(listener.pairs(stops)))

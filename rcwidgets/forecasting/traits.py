@@ -39,6 +39,7 @@ def wandering(trajectories: Sequence[Array]) -> float:
     means -= means.mean(axis=1, keepdims=True)
     squares, ramp = np.square(means).sum(axis=1), np.arange(_N_BLOCKS) - (_N_BLOCKS - 1) / 2
     steady = (means @ ramp) ** 2 > 0.8 * squares * (ramp @ ramp)
+    steady |= np.abs(np.sign(np.diff(means)).sum(axis=1)) == _N_BLOCKS - 1
     return float(np.where(steady, 1.0, squares / _N_BLOCKS).max())
 
 
@@ -62,7 +63,7 @@ def seasons(rows: Array, lasting: bool = True) -> list[int]:
     found = []
     # A random walk hides a season from the samples, and noise hides it from their changes.
     for signal in (_detrended(rows), np.diff(rows)):
-        correlation = _autocorrelation(signal)
+        correlation = _autocorrelation(_without_spikes(signal))
         lags = np.arange(2, longest + 1)
         lags = lags[correlation[lags] >= np.maximum(correlation[lags - 1], correlation[lags + 1])]
         multiples = lags[:, None] * np.arange(1, (_SEASONS_CHECKED if lasting else 1) + 1)
@@ -92,6 +93,12 @@ def _mean(rows: Array) -> Array:
     if not np.isnan(total := rows.sum(axis=-1)).any():
         return total / rows.shape[-1]
     return np.nansum(rows, axis=-1) / np.maximum(np.isfinite(rows).sum(axis=-1), 1)
+
+
+def _without_spikes(rows: Array) -> Array:
+    sizes = np.nan_to_num(np.abs(rows))
+    limits = 3 * np.quantile(sizes, 0.9, axis=1, keepdims=True)
+    return np.where(limits > 0, np.clip(rows, -limits, limits), rows)
 
 
 def _detrended(rows: Array) -> Array:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from rcwidgets._blas import threads_for
 from rcwidgets._validation import Array
 from rcwidgets.forecasting.closed_loop import free_run
-from rcwidgets.forecasting.gaps import bridge
+from rcwidgets.forecasting.gaps import bridge, segments
 from rcwidgets.forecasting.penalty import candidate_penalties, loss_table
 from rcwidgets.forecasting.recipe import Loop, Preparation, Recipe, prepare
 from rcwidgets.forecasting.rolling import futures, origins_between
@@ -55,7 +56,9 @@ class Trial:
             units += np.log(prepared.differenced[1].scale)
         # Recipes lose different rows to their warm-up. This is the luck that it could bring.
         luck = np.sqrt(2 / fitted.n_rows - 2 / sum(map(len, self._data)))
-        losses = loss_table(penalties, (fitted.surprise(penalties) + 2 * units).mean(axis=1) + luck)
+        with threads_for(prepared.kernel.n_features):
+            surprises = fitted.surprise(penalties)
+        losses = loss_table(penalties, (surprises + 2 * units).mean(axis=1) + luck)
         return losses[losses <= losses.min() + _HOPELESS]
 
     def forecast_losses(self, recipe: Recipe, penalties: Sequence[float] | None) -> Array | None:
@@ -64,13 +67,20 @@ class Trial:
             return None
         prepared, fitted = result
         usual = candidate_penalties(fitted)
-        bridging, *readouts = fitted.path(
-            [usual[2], *(usual[:9] if penalties is None else penalties)]
-        )
+        penalties = usual[:9] if penalties is None else penalties
+        with threads_for(prepared.kernel.n_features):
+            bridging, *readouts = fitted.path([usual[2], *penalties])
         states = self._starts(prepared.loop(bridging))
         loops = map(prepared.loop, readouts)
         runs = (loop.scaling.undo(free_run(*loop[:3], states, self._horizon)) for loop in loops)
         return np.array([self._loss(forecasts) for forecasts in runs])
+
+    def check_differences(self) -> None:
+        if max(map(len, segments(self._data))) < 3:
+            raise ValueError(
+                "The series trends, but learning its changes takes three complete rows running, "
+                "and its gaps leave only two. Resample it to a longer step, or interpolate it."
+            )
 
     def persistence_loss(self) -> float:
         latest = [
@@ -101,4 +111,5 @@ def _fitted(recipe: Recipe, data: list[Array]) -> tuple[Preparation, Factorizati
         return None
     stops = [len(values) - 1 for values in prepared.lesson.trajectories]
     pairs = washed_out(prepared.kernel, prepared.lesson).pairs(stops)
-    return prepared, Factorization(recipe.intercept).add(pairs)
+    with threads_for(prepared.kernel.n_features):
+        return prepared, Factorization(recipe.intercept).add(pairs)

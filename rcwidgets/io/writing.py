@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_series(series: Any, path: str | os.PathLike[str]) -> None:
-    """Write a Series, a DataFrame or an array as CSV, with its time in the first column.
+    """Write a Series, a DataFrame, an array or `Bands` as CSV, with its time in the first column.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe, which keeps it text.
 
@@ -21,7 +22,9 @@ def write_series(series: Any, path: str | os.PathLike[str]) -> None:
     >>> read_series("level.csv")["level"].tolist()
     [1.5, 2.5]
     """
-    table = pd.DataFrame(series)
+    if Path(path).suffix.lower() in (".xlsx", ".npy"):
+        raise ValueError(f"write_series writes CSV, so {Path(path).name} would be misnamed.")
+    table = pd.DataFrame(series) if not hasattr(series, "_asdict") else _side_by_side(series)
     for position, dtype in enumerate(table.dtypes):
         if dtype.kind not in "biufmM":
             table.isetitem(position, table.iloc[:, position].map(_as_text))
@@ -34,6 +37,11 @@ def write_series(series: Any, path: str | os.PathLike[str]) -> None:
     with replacing(path) as file:
         # The byte-order mark makes Excel read UTF-8.
         table.to_csv(file, encoding="utf-8-sig")
+
+
+def _side_by_side(bands: Any) -> pd.DataFrame:
+    tables = (pd.DataFrame(part).add_suffix(f" {name}") for name, part in bands._asdict().items())
+    return pd.concat(tables, axis=1)
 
 
 def _as_text(cell: Any) -> Any:

@@ -9,6 +9,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, eigs
 
+from rcwidgets._blas import threads_for
 from rcwidgets._compile import allocating, fused, kernel_loop, kernel_method
 from rcwidgets._validation import Array
 
@@ -157,7 +158,8 @@ def spectral_radius(matrix: Matrix) -> float:
 
         operator = LinearOperator((n_units, n_units), times_power, dtype=np.float64)
         start = np.random.default_rng(0).normal(size=n_units)
-        largest = eigs(operator, k=2, v0=start, tol=1e-13, return_eigenvectors=False)
+        with threads_for(n_units if isinstance(matrix, DenseMatrix) else 0):
+            largest = eigs(operator, k=2, v0=start, tol=1e-13, return_eigenvectors=False)
         return float(np.abs(largest).max() ** (1 / power))
     # One connection a unit makes cycles, whose eigenvalues tie; no iteration separates those.
     return float(np.abs(scipy.linalg.eigvals(matrix.toarray())).max())

@@ -50,7 +50,7 @@ class Encoder:
             state = rest[0] if rest else None
             return {"class": name, "arguments": self.encode(arguments), "state": self.encode(state)}
         if callable(value) or not (_fields(value) or isinstance(value, BaseEstimator)):
-            raise TypeError(f"{value!r} cannot be saved, since a file holds no code.")
+            raise TypeError(f"{value!r} cannot be saved: a file holds plain data, and no code.")
         fields = {
             key: self._knowledge(part) if (name, key) in _KNOWLEDGE else self.encode(part)
             for key, part in _fields(value).items()

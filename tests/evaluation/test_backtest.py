@@ -65,8 +65,8 @@ def test_nothing_from_an_origin_on_reaches_its_forecast_or_its_band():
 
 def test_the_model_s_forecasts_are_those_of_a_plain_fit():
     series = trend_and_season_with_gaps(2)
-    result = backtest(QUICK, series, n_refits=1, level=None)
-    model = Forecaster(ESN(30)).fit(series[:240])
+    result = backtest(QUICK, series, n_refits=1, n_origins=500, level=None)
+    model = Forecaster(ESN(30)).fit(series[: result.origins[0]])
     expected = model.forecast(series[: result.origins[50]], 12)
     np.testing.assert_allclose(result.forecasts["model"][50, :, 0], expected, rtol=1e-9)
 
@@ -92,6 +92,15 @@ def test_the_plot_keeps_a_column_s_name_as_text():
     axes.figure.draw_without_rendering()
     assert len(axes.lines) == 4
     assert series.name in axes.get_ylabel()
+
+
+@pytest.mark.parametrize("gap", [np.s_[:200], np.s_[140:250], np.s_[-100:]])
+def test_a_long_gap_anywhere_is_stepped_over(gap):
+    series = trend_and_season_with_gaps(4)
+    series.iloc[gap] = np.nan
+    result = backtest(QUICK, 1e200 * series)
+    assert 0 < result.scores["model"] < result.scores["persistence"]
+    assert result.coverage > 0.7
 
 
 def test_too_little_data_is_explained(wave):

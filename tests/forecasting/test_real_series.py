@@ -64,6 +64,7 @@ def test_a_gap_before_the_reservoir_has_settled_does_not_spoil_the_rest(lorenz):
     [
         (pd.DataFrame({"a": np.arange(50.0), "b": np.nan}), "Column 'b'.*no values"),
         (with_gaps(np.arange(50.0), np.s_[::2]), "complete rows running"),
+        (with_gaps(np.arange(90.0), np.s_[::3]), "trends.*three complete rows"),
         (np.r_[np.arange(50.0), np.inf, np.nan], "infinite value in row 50"),
     ],
 )
@@ -124,6 +125,10 @@ def test_defaults_follow_a_noisy_trend_and_season(n, period, seed):
     values, truth = seasonal(n + period, period, seed), seasonal(n + period, period, noise=0)[n:]
     forecast = Forecaster().fit(values[:n]).forecast(values[:n], period)
     assert np.sqrt(np.mean((forecast - truth) ** 2)) < 0.4  # the season alone has 0.71
+
+
+def test_clean_growth_is_differenced():
+    assert Forecaster().fit(np.exp(np.arange(240) / 50)).difference_ == (1, 1)
 
 
 def test_chaos_is_left_as_it_is(lorenz):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from rcwidgets import read_series, write_series
+from rcwidgets.forecasting.bands import Bands
 
 
 def test_a_dated_table_reads_back(tmp_path):
@@ -22,3 +23,9 @@ def test_no_text_becomes_a_formula(tmp_path, text, separator):
     with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
     assert {cell for cell in cells if cell.strip().startswith(tuple("=+-@"))} <= {"-1.0"}
+
+
+def test_bands_become_columns(tmp_path):
+    write_series(Bands(*(pd.Series([k, k], name="x") for k in (2, 1, 3))), tmp_path / "t.csv")
+    written = pd.read_csv(tmp_path / "t.csv", index_col=0)
+    assert written.iloc[0].to_dict() == {"x forecast": 2, "x lower": 1, "x upper": 3}
