@@ -162,12 +162,19 @@ def ngrc():
     yield from runs_of("NG-RC", model.fit(data), peer, data)
 
 
+def uncached_flame(n_steps):
+    """Its public function keeps results on disk, so this calls the one under that."""
+    start = np.cos(2 * np.pi * np.arange(128) / 128)
+    solve = reservoirpy.datasets._chaos._kuramoto_sivashinsky.func
+    return solve(n_steps, warmup=0, N=128, M=16, x0=start, h=0.25)
+
+
 def simulators():
     theirs = reservoirpy.datasets
     for name, system, n_steps, peer in [
         ("Lorenz", systems.Lorenz(), 10_000, partial(theirs.lorenz, h=0.02)),
         ("Mackey-Glass", systems.MackeyGlass(), 10_000, theirs.mackey_glass),
-        ("Kuramoto-Sivashinsky", systems.KuramotoSivashinsky(), 2000, theirs.kuramoto_sivashinsky),
+        ("Kuramoto-Sivashinsky", systems.KuramotoSivashinsky(), 2000, uncached_flame),
     ]:
         ours = partial(system.simulate, n_steps, transient=0)
         yield (
@@ -181,7 +188,7 @@ def memory():
         model = peer_reservoir(reservoirpy.nodes, 100, 1) >> reservoirpy.nodes.Ridge(RIDGE)
         return reservoirpy.observables.memory_capacity(model, k_max=200, seed=0)
 
-    ours = partial(metrics.memory_capacity, ESN(100), 200, 2000)
+    ours = partial(metrics.memory_capacity, ESN(100), 200, 1600)  # as many as it trains on
     yield "Memory capacity: 100 units", {"ours": ours, "reservoirpy": peer}
 
 

@@ -6,16 +6,14 @@ kernel. Given any other object with the same methods, the loop's source runs as 
 """
 
 import hashlib
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import overload_method
 
@@ -116,15 +114,20 @@ def _expose(name: str) -> None:
         return call
 
 
-def _classes_within(value: Any) -> Iterator[type]:
-    """The classes of everything in ``value`` that is not an array or a number."""
-    if isinstance(value, tuple):
-        if hasattr(value, "_fields"):
-            yield type(value)
-        for part in value:
-            yield from _classes_within(part)
-    elif not isinstance(value, (int, float)) and not hasattr(value, "dtype"):
-        yield type(value)
+_PLAIN = {np.ndarray, int, float, bool}
+
+
+def classes_within(values: tuple[Any, ...]) -> list[type]:
+    """The classes of everything in ``values`` that is not an array or a number."""
+    found: list[type] = []
+    for value in values:
+        if type(value) in _PLAIN:  # a Python loop comes here at every step
+            continue
+        if isinstance(value, tuple):
+            found += [type(value)] * hasattr(value, "_fields") + classes_within(value)
+        elif not isinstance(value, (int, float)) and not hasattr(value, "dtype"):
+            found.append(type(value))
+    return found
 
 
 def kernel_loop(loop: Function, allocates: bool = False) -> Function:
@@ -142,7 +145,7 @@ def kernel_loop(loop: Function, allocates: bool = False) -> Function:
 
     @wraps(loop)
     def run(*arguments: Any) -> Any:
-        return version_for(tuple(_classes_within(arguments)))(*arguments)
+        return version_for(tuple(classes_within(arguments)))(*arguments)
 
     return cast(Function, run)
 
@@ -152,48 +155,9 @@ def allocating_loop(loop: Function) -> Function:
     return kernel_loop(loop, allocates=True)
 
 
-_WORK_WORTH_A_THREAD = 500_000
-
-
-def n_threads(work: int, *kernels: Any) -> int:
-    """How many threads should share ``work``, counted in unit updates, on these kernels.
-
-    Python objects hold the interpreter and may not be thread-safe. A kernel marked ``uses_blas``
-    already runs on every core.
-    """
-    alone = work < _WORK_WORTH_A_THREAD or any(
-        not issubclass(kind, tuple) or hasattr(kind, "uses_blas")
-        for kind in _classes_within(kernels)
-    )
-    return 1 if alone else numba.config.NUMBA_NUM_THREADS
-
-
-@cache
-def _pool(_process: int) -> ThreadPoolExecutor:
-    """Starting threads costs a tenth of a field's step. A forked process needs its own."""
-    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
-
-
-def run_all(task: Callable[[Any], None], items: Iterable[Any], threads: int) -> None:
-    """Share ``items`` between this thread and helpers. An error or interrupt drops the rest."""
-    waiting = deque(items)
-
-    def work() -> None:
-        try:
-            while True:
-                try:
-                    item = waiting.popleft()
-                except IndexError:
-                    return
-                task(item)
-        finally:
-            waiting.clear()
-
-    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(len(waiting), threads) - 1)]
-    try:
-        work()
-    finally:
-        started = [helper for helper in helpers if not helper.cancel()]
-        wait(started)
-    for helper in started:
-        helper.result()
+@compiled
+def copy_rows(source: np.ndarray, target: np.ndarray) -> None:
+    # Slice assignment takes numba seconds to compile.
+    for run in range(source.shape[0]):
+        for entry in range(source.shape[1]):
+            target[run, entry] = source[run, entry]

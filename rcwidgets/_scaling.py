@@ -7,7 +7,7 @@ import numpy as np
 
 from rcwidgets._validation import Array
 
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE, _VALUES_AT_ONCE = 8192, 2**15
 
 
 class Scaling(NamedTuple):
@@ -65,7 +65,9 @@ class ChannelStatistics(NamedTuple):
 
 
 def _pieces(trajectories: Sequence[Array]) -> Iterator[Array]:
-    """Short stretches with time last, the axis along which NumPy reduces fastest."""
+    """Short stretches with time last. Few channels are copied, as NumPy is slow on short axes."""
     for values in trajectories:
-        for start in range(0, len(values), _ROWS_AT_ONCE):
-            yield np.ascontiguousarray(values[start : start + _ROWS_AT_ONCE].T, np.float64)
+        wide = values.shape[1] >= 32
+        length = max(_VALUES_AT_ONCE // values.shape[1], 1) if wide else _ROWS_AT_ONCE
+        for start in range(0, len(values), length):
+            yield np.asarray(values[start : start + length].T, np.float64, "K" if wide else "C")

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rcwidgets._compile import kernel_loop, kernel_method, reordered
+from rcwidgets._compile import copy_rows, kernel_loop, kernel_method, reordered
 from rcwidgets._regression import row_blocks
 from rcwidgets._validation import Array, check_integer, check_number, check_size
 from rcwidgets.analysis._driven import driven
 from rcwidgets.forecasting.model import check_forecaster
 from rcwidgets.readouts import Readout
-from rcwidgets.reservoirs.driving import copy_rows
 from rcwidgets.reservoirs.kernel import Kernel
 from rcwidgets.systems.base import System
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rcwidgets._compile import allocating, kernel_method
+from rcwidgets._compile import allocating, copy_rows, kernel_method
 from rcwidgets._scaling import ChannelStatistics
 from rcwidgets._validation import Array, check_integer, check_seed, check_size
 from rcwidgets.forecasting.closed_loop import Bounds
@@ -15,7 +15,6 @@ from rcwidgets.readouts._keras import import_keras
 from rcwidgets.readouts.ridge import LinearReadout
 from rcwidgets.readouts.schedule import Schedule
 from rcwidgets.reservoirs.activations import sigmoid, tanh
-from rcwidgets.reservoirs.driving import copy_rows
 
 
 class GRUKernel(NamedTuple):

@@ -5,14 +5,13 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from rcwidgets._compile import kernel_method
+from rcwidgets._compile import copy_rows, kernel_method
 from rcwidgets._scaling import ChannelStatistics, Scaling
 from rcwidgets._validation import Array
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.forecasting.closed_loop import Bounds
 from rcwidgets.forecasting.model import Model, read_training_series
 from rcwidgets.reservoirs import Hybrid, LocalStates, Reservoir
-from rcwidgets.reservoirs.driving import copy_rows
 
 
 class EmptyKernel(NamedTuple):

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from rcwidgets._validation import Array
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.forecasting.gaps import complete_rows
+from rcwidgets.forecasting.traits import standardized
 from rcwidgets.reservoirs import NGRC
 
 MAX_ORDER = 60
@@ -31,8 +32,7 @@ def autoregression(values: Array) -> Forecaster:
 
 
 def _order(values: Array) -> int:
-    values = values[-_ROWS_FOR_ORDER:]
-    values = (values - np.nanmean(values)) / (np.nanstd(values) or 1.0)
+    values = standardized(values[-_ROWS_FOR_ORDER:, None]).ravel()  # empty if it is constant
     # The longest order that the gaps leave four rows a coefficient for.
     for most in range(min(MAX_ORDER, len(values) // 5), 1, -1):
         windows = sliding_window_view(values, most + 1)[:, ::-1]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed, effective_n_jobs
 from sklearn.base import clone
 
 from rcwidgets._progress import progress_bar
@@ -15,6 +16,8 @@ from rcwidgets.evaluation.windows import Windows, count_features
 from rcwidgets.forecasting import Forecaster
 from rcwidgets.forecasting.model import Model, read_training_series
 from rcwidgets.reservoirs.base import Space
+
+_REFUSALS = (TypeError, ValueError, FloatingPointError)
 
 
 def tune(
@@ -27,6 +30,7 @@ def tune(
     space: Space | None = None,
     held_out: float = 0.2,
     max_features: int = 3000,
+    n_jobs: int | None = None,
     progress: bool = True,
 ) -> Any:
     """Search with Optuna's TPE, and return the best model, fitted on all of ``series``.
@@ -47,6 +51,9 @@ def tune(
         The share of the samples, at the end, in which the windows lie.
     max_features
         An `NGRC` or `TCRC` trial with more features than this, and than ``model``, fails untried.
+    n_jobs
+        joblib's number of processes. Trials are then proposed that many at a time, so the result
+        depends on it.
 
     Returns
     -------
@@ -82,23 +89,20 @@ def tune(
     with (
         _study(check_seed(random_state)) as study,
         progress_bar(n_trials, "Tuning", check_flag("progress", progress)) as advance,
+        Parallel(n_jobs) as parallel,
     ):
         # An error in the model as given is the user's to see, so none is caught here.
         outcomes = [windows.score(start, refusals=())]
         advance(1)
-        for _ in range(n_trials - 1):
-            trial = study.ask(ranges)
-            tried.append(
-                {
-                    name: space[name][value] if isinstance(space[name], list) else value
-                    for name, value in trial.params.items()
-                }
-            )
-            candidate = clone(start).set_params(**tried[-1])
-            outcomes.append(windows.score(candidate, (TypeError, ValueError, FloatingPointError)))
-            # Told only that a trial failed, the sampler would not learn to keep away.
-            study.tell(trial, np.inf if outcomes[-1]["failure"] else outcomes[-1]["loss"])
-            advance(1)
+        while count := min(effective_n_jobs(n_jobs), n_trials - len(tried)):
+            asked = [study.ask(ranges) for _ in range(count)]
+            tried += [_settings(trial, space) for trial in asked]
+            candidates = [clone(start).set_params(**settings) for settings in tried[-count:]]
+            outcomes += parallel(delayed(windows.score)(each, _REFUSALS) for each in candidates)
+            for trial, outcome in zip(asked, outcomes[-count:], strict=True):
+                # Told only that a trial failed, the sampler would not learn to keep away.
+                study.tell(trial, np.inf if outcome["failure"] else outcome["loss"])
+            advance(count)
 
     trials = pd.DataFrame(tried).join(pd.DataFrame(outcomes)).rename_axis("trial")
     if trials["loss"].isna().all():
@@ -106,6 +110,13 @@ def tune(
     best = clone(start).set_params(**tried[trials["loss"].idxmin()]).fit(series)
     best.trials_ = trials
     return best
+
+
+def _settings(trial: Any, space: Space) -> dict[str, Any]:
+    return {
+        name: space[name][value] if isinstance(space[name], list) else value
+        for name, value in trial.params.items()
+    }
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rcwidgets import metrics
+from rcwidgets._blas import threads_for
 from rcwidgets.explorers import _lorenz
 from rcwidgets.explorers._cold_start import ORIGIN, setting, starting_map
 from rcwidgets.explorers._forecast_panel import (
@@ -24,6 +25,7 @@ STARTS = {
 }
 
 
+@threads_for(300)
 def experiment(history_length: int, noise: float, seed: int) -> dict[str, Any]:
     model, _, tests = setting("Lorenz", seed)
     errors = np.random.default_rng(seed).normal(0, noise * tests.std(), (len(tests), ORIGIN))

@@ -17,6 +17,7 @@ from rcwidgets.widgets import Explorer, Slider, panel, theme
 
 N_DELAYS, FACTOR = 24, 8
 N_INPUTS = 2 * N_DELAYS + 1
+_ORBIT_ROWS = 120
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,12 @@ CHEBYSHEV = _Map("chebyshev", "k", chebyshev_weights, (0.2, 3.0, 0.1), FACTOR * 
 def _overview(chaos: _Map, seed: int) -> dict[str, Any]:
     low, high, step = chaos.values
     fine, coarse = np.linspace(low, high, 200), np.arange(low, high + step / 2, step).round(2)
-    orbits = [chaos.weights(1, 236, value)[200:, 0] for value in fine]
-    # The browser repaints every point at each move, so those that coincide are drawn once.
-    points = np.unique(np.c_[np.repeat(fine, 36), np.ravel(orbits).round(3)], axis=0)
+    orbits = [chaos.weights(1, 280, value)[200:, 0] for value in fine]
+    # The browser repaints at each move, and one picture is far quicker than thousands of points.
+    counts = [np.histogram(orbit, _ORBIT_ROWS, (chaos.lowest, 1))[0] for orbit in orbits]
     errors = [chaos.score(value, seed).drawn_error for value in coarse]
     return {
-        "orbits": {"value": points[:, 0], "weight": points[:, 1]},
+        "orbits": {"visited": [(np.transpose(counts) > 0).astype(np.uint8)]},
         "errors": {"value": coarse, "error": errors},
     }
 
@@ -67,17 +68,10 @@ def plot(chaos: _Map, sources: dict[str, Any]) -> list[Any]:
     name, span = chaos.parameter, (chaos.values[0] - 0.05, chaos.values[1] + 0.05)
     y_range = (chaos.lowest - 0.04, 1.04)
     orbits = panel("Where the map settles", name, "w", x_range=span, y_range=y_range)
-    orbits.rect(
-        "value",
-        "weight",
-        1.5,
-        1.5,
-        width_units="screen",
-        height_units="screen",
-        source=sources["orbits"],
-        fill_color=theme.RESERVOIR,
-        line_color=None,
-    )
+    low, high, _ = chaos.values
+    ink = LinearColorMapper(palette=["#00000000", theme.RESERVOIR], low=0, high=1)
+    box = low, chaos.lowest, high - low, 1 - chaos.lowest
+    orbits.image("visited", *box, source=sources["orbits"], color_mapper=ink)
     orbits.vspan("value", source=sources["here"], color=theme.FORECAST, line_width=2)
 
     ranges = {"x_range": (-0.5, N_INPUTS - 0.5), "y_range": (-0.5, chaos.n_shown - 0.5)}

@@ -17,7 +17,7 @@ from rcwidgets.widgets.controls import format_number
 def experiment(measurement_noise: float, n_samples: int, seed: int) -> dict[str, Any]:
     u = _lorenz.orbit(seed)
     errors = np.random.default_rng(seed).normal(0, measurement_noise * u.std(axis=0), u.shape)
-    model = Forecaster(ESN(150, random_state=seed))
+    model = Forecaster(ESN(150, leak_rate=0.5, random_state=seed), difference=0)
     scores = score(model, u + errors, u, n_samples)
     shown, losses = scores.typical, model.validation_
     assert losses is not None

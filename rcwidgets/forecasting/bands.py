@@ -8,6 +8,7 @@ from scipy.special import ndtri, stdtrit
 from sklearn.base import clone
 
 from rcwidgets._validation import Array
+from rcwidgets.forecasting.gaps import complete_rows
 from rcwidgets.forecasting.rolling import futures, origins_between, rolling_forecasts
 
 HELD_OUT_SHARE = 1 / 3

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rcwidgets._compile import compiled, kernel_loop, n_threads, run_all
+from rcwidgets._compile import compiled, copy_rows, kernel_loop
 from rcwidgets._scaling import ChannelStatistics, Scaling
+from rcwidgets._threads import n_threads, run_all
 from rcwidgets._validation import Array
 from rcwidgets.readouts import Readout
-from rcwidgets.reservoirs.driving import batches, copy_rows, rows_per_block
+from rcwidgets.reservoirs.driving import batches, rows_per_block
 from rcwidgets.reservoirs.kernel import Kernel
 
 #: A forecast has diverged once it is this many times the training range outside that range.

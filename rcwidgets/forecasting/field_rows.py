@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rcwidgets._compile import n_threads, run_all
 from rcwidgets._regression import row_blocks
+from rcwidgets._threads import n_threads, run_all
 from rcwidgets._validation import Array
 from rcwidgets.forecasting.training import Lesson
 from rcwidgets.reservoirs.driving import drive, fresh_states, rows_per_block

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from rcwidgets._compile import n_threads, run_all
+from rcwidgets._threads import n_threads, run_all
 from rcwidgets._validation import check_size
 from rcwidgets.forecasting.field_rows import FieldRows, Rows
 from rcwidgets.forecasting.penalty import Holdout, loss_table

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from rcwidgets._compile import n_threads, run_all
+from rcwidgets._blas import SMALL
 from rcwidgets._scaling import Scaling
+from rcwidgets._threads import ahead, n_threads, run_all
 from rcwidgets._validation import Array
 from rcwidgets.readouts import Readout
 from rcwidgets.reservoirs.driving import Keep, batches, drive, fresh_states, rows_per_block
@@ -60,7 +62,8 @@ class Listener:
     def outputs(self, readout: Readout, scaling: Scaling) -> list[Array]:
         """What ``readout`` gives at every row of every trajectory, with ``scaling`` undone."""
         results = [np.empty((len(values), len(scaling.scale))) for values in self._trajectories]
-        for batch, rows, features in self.records(list(map(len, results)), "features"):
+        stops = list(map(len, results))
+        for batch, rows, features in self._overlapped(self.records(stops, "features"), stops):
             block: Array = np.empty((len(features) * len(batch), len(scaling.scale)))
             readout.read(features.reshape(len(block), -1), block)
             block = scaling.undo(block).reshape(len(features), len(batch), -1)
@@ -75,6 +78,17 @@ class Listener:
 
         By default the labels are the scaled, noise-free samples that come next.
         """
+        return self._overlapped(self._pairs(stops, labels), stops)
+
+    def _overlapped(self, blocks: Iterator[Any], stops: Sequence[int]) -> Iterator[Any]:
+        work = (sum(stops) - sum(self._positions)) * self._kernel.n_features
+        # A small solver takes one core, which leaves another to drive the reservoir.
+        spare = self._kernel.n_features <= SMALL and n_threads(work, self._kernel) > 1
+        return ahead(blocks) if spare else blocks
+
+    def _pairs(
+        self, stops: Sequence[int], labels: Sequence[Array] | None
+    ) -> Iterator[tuple[Array, Array]]:
         held: list[tuple[Array, Array]] = []
         n_held = 0
         for batch, rows, features in self.records(stops, "features"):

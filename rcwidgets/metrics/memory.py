@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from rcwidgets._blas import threads_for
 from rcwidgets._scaling import Scaling
 from rcwidgets._validation import Array, check_integer, check_seed, check_size
 from rcwidgets.readouts.ridge import Factorization
@@ -36,9 +37,9 @@ def recall(
     features = drive(kernel, fresh_states(kernel, 1), inputs[:, None, None], keep="features")
     train, test = np.split(features[-2 * n_steps :, 0], 2)
     targets, truth = np.split(sliding_window_view(inputs[:-1], max_delay)[-2 * n_steps :, ::-1], 2)
-    recalled = np.empty(truth.shape)
-    Factorization().add([(train, targets)]).solve(0.0).read(test, recalled)
-    return truth.copy(), recalled
+    with threads_for(size):
+        weights, intercept = Factorization().add([(train, targets)]).solve(0.0)
+        return truth.copy(), test @ weights.T + intercept
 
 
 def memory_curve(

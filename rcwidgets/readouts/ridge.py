@@ -11,18 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas
 
 from rcwidgets._compile import compiled, kernel_method, reordered
 from rcwidgets._validation import Array
-from rcwidgets.readouts.gram import add_products
+from rcwidgets.readouts.updates import add_products, stack_under
 
 Blocks = Iterable[tuple[Array, Array]]
 
 _EPS = float(np.finfo(np.float64).eps)
 # Forming XᵀX perturbs it by less than eps·trace. A penalty this many times larger hides that.
 _GRAM_MARGIN = 100.0
-_QR_PANEL = 32
 
 
 class LinearReadout(NamedTuple):
@@ -129,7 +128,7 @@ class Factorization:
             rows[:, 0] = self._intercept
             _subtract_by_tiles(features, self._origin.features, rows[:, 1 : self._size].T)
             rows[:, self._size :] = targets - self._origin.targets
-            self._triangle = _stacked(self._triangle, rows)
+            stack_under(self._triangle, rows)
             self.n_rows += len(rows)
         if not np.isfinite(self._triangle).all():
             raise FloatingPointError("The reservoir's features are not finite, or overflow.")
@@ -148,8 +147,8 @@ class Factorization:
         n = self._size - 1
         centred = self._triangle[1:, 1:].copy(order="F")
         rows = np.sqrt(penalty) * np.eye(n, len(centred), order="F")
-        triangle = _stacked(centred, rows, triangular=n)
-        return self._readout(scipy.linalg.solve_triangular(triangle[:n, :n], triangle[:n, n:]))
+        stack_under(centred, rows, triangular=n)
+        return self._readout(scipy.linalg.solve_triangular(centred[:n, :n], centred[:n, n:]))
 
     def path(self, penalties: Iterable[float]) -> list[LinearReadout]:
         """Solutions for many penalties from one SVD. At 0, the solution of least norm."""
@@ -196,9 +195,3 @@ def _subtract_by_tiles(rows: Array, origin: Array, transposed: Array) -> None:
         for column in range(len(origin)):
             for row in range(first, min(first + 64, len(rows))):
                 transposed[column, row] = rows[row, column] - origin[column]
-
-
-def _stacked(triangle: Array, rows: Array, triangular: int = 0) -> Array:
-    """The triangle of ``rows`` placed under ``triangle``. Both are overwritten."""
-    panel = min(_QR_PANEL, len(triangle))
-    return lapack.dtpqrt(triangular, panel, triangle, rows, overwrite_a=True, overwrite_b=True)[0]

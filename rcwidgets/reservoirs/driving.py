@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from rcwidgets._compile import compiled, kernel_loop
+from rcwidgets._compile import copy_rows, kernel_loop
 from rcwidgets._validation import Array
 from rcwidgets.reservoirs.kernel import Kernel
 
@@ -60,14 +60,6 @@ def _open_loop(
         elif record.size:
             copy_rows(current, record[t])
     copy_rows(current, states)
-
-
-@compiled
-def copy_rows(source: Array, target: Array) -> None:
-    # Slice assignment takes numba seconds to compile.
-    for run in range(source.shape[0]):
-        for entry in range(source.shape[1]):
-            target[run, entry] = source[run, entry]
 
 
 def rows_per_block(kernel: Kernel) -> int:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rcwidgets._compile import allocating_loop, compiled, n_threads, run_all
+from rcwidgets._compile import allocating_loop, compiled
 from rcwidgets._progress import progress_bar
 from rcwidgets._scaling import ChannelStatistics, Scaling
+from rcwidgets._threads import n_threads, run_all
 from rcwidgets._validation import Array
 from rcwidgets.reservoirs.kernel import Kernel
 from rcwidgets.reservoirs.knowledge import check_estimates, name_of

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rcwidgets._compile import allocating, kernel_method
+from rcwidgets._compile import allocating, copy_rows, kernel_method
 from rcwidgets._scaling import Scaling
 from rcwidgets._validation import (
     Array,
@@ -18,7 +18,6 @@ from rcwidgets.reservoirs.activations import Activation, activate, activation_nu
 from rcwidgets.reservoirs.base import Reservoir, Space
 from rcwidgets.reservoirs.chaotic_weights import chebyshev_weights, logistic_weights
 from rcwidgets.reservoirs.delay_line import check_feature_count, shift_in
-from rcwidgets.reservoirs.driving import copy_rows
 
 Expansion = Literal["logistic", "chebyshev", "random"] | None
 

@@ -32,6 +32,7 @@ _BY_MODULE = {
     "systems.barkley": "Barkley BarkleyFlow",
     "systems.base": "SteppingFlow",
     "systems.brusselator": "Brusselator BrusselatorField",
+    "systems.fourier": "FastFourier MatrixFourier",
     "systems.kuramoto_sivashinsky": "KuramotoSivashinsky SpectralFlow",
     "systems.lorenz": "Lorenz LorenzField",
     "systems.mackey_glass": "MackeyGlass",

@@ -1,56 +1,67 @@
 """The Kuramoto-Sivashinsky equation."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.fft import irfft, rfft
 
+from rcwidgets._compile import allocating_method, copy_rows
 from rcwidgets._validation import Array, check_integer, check_number
 from rcwidgets.systems.base import System
+from rcwidgets.systems.fourier import fourier
 
 _MAX_SUBSTEP = 0.25
 
 
-class SpectralFlow:
+class SpectralFlow(NamedTuple):
     """Cox and Matthews's fourth-order exponential Runge-Kutta method, on Fourier modes."""
 
-    def __init__(self, size: int, length: float, instability: float, interval: float):
-        self._size = size
-        self._substeps = math.ceil(interval / _MAX_SUBSTEP * (1 - 1e-12))
-        h = interval / self._substeps
+    transform: Any
+    substeps: int
+    whole: Array  # each mode's linear growth over a substep, and over half of one
+    half: Array
+    weights: Any  # of the advection at the four stages, with its derivative folded in
+
+    @classmethod
+    def of(cls, size: int, length: float, instability: float, interval: float) -> "SpectralFlow":
+        substeps = math.ceil(interval / _MAX_SUBSTEP * (1 - 1e-12))
+        h = interval / substeps
         k = 2 * np.pi / length * np.arange(size // 2 + 1)
         growth = h * (instability * k**2 - k**4)
-        self._whole, self._half, self._slope = np.exp(growth), np.exp(growth / 2), -0.5j * k
         # The coefficients cancel badly near 0, so each is averaged over a circle around its point.
         z = growth[:, None] + np.exp(1j * np.pi * (np.arange(32) + 0.5) / 32)
-        self._weights = [
-            h * values.mean(axis=1).real
-            for values in (
-                (np.exp(z / 2) - 1) / z,
-                (-4 - z + np.exp(z) * (4 - 3 * z + z**2)) / z**3,
-                2 * (2 + z + np.exp(z) * (z - 2)) / z**3,
-                (-4 - 3 * z - z**2 + np.exp(z) * (4 - z)) / z**3,
-            )
+        stages = [
+            (np.exp(z / 2) - 1) / z,
+            (-4 - z + np.exp(z) * (4 - 3 * z + z**2)) / z**3,
+            2 * (2 + z + np.exp(z) * (z - 2)) / z**3,
+            (-4 - 3 * z - z**2 + np.exp(z) * (4 - z)) / z**3,
         ]
+        weights = -0.5j * k * h * np.mean(stages, axis=2).real
+        return cls(fourier(size), substeps, np.exp(growth), np.exp(growth / 2), weights)
 
+    @allocating_method
+    def squared(self, modes: Any) -> Any:
+        values = self.transform.from_modes(modes)
+        return self.transform.to_modes(values * values)
+
+    @allocating_method
     def move(self, states: Array, out: Array) -> None:
-        midway, first, middle, last = self._weights
-        with np.errstate(over="ignore", invalid="ignore"):  # callers report a blow-up
-            modes = rfft(states)
-            for _ in range(self._substeps):
-                push = self._advection(modes)
-                a = self._half * modes + midway * push
-                push_a = self._advection(a)
-                push_b = self._advection(self._half * modes + midway * push_a)
-                push_c = self._advection(self._half * a + midway * (2 * push_b - push))
-                modes = self._whole * modes + first * push + middle * (push_a + push_b)
-                modes += last * push_c
-            out[:] = irfft(modes, self._size)
-
-    def _advection(self, modes: Any) -> Any:
-        return self._slope * rfft(irfft(modes, self._size) ** 2)
+        midway, first, middle, last = (
+            self.weights[0],
+            self.weights[1],
+            self.weights[2],
+            self.weights[3],
+        )
+        modes = self.transform.to_modes(states)
+        for _ in range(self.substeps):
+            push = self.squared(modes)
+            a = self.half * modes + midway * push
+            push_a = self.squared(a)
+            push_b = self.squared(self.half * modes + midway * push_a)
+            push_c = self.squared(self.half * a + midway * (2 * push_b - push))
+            modes = self.whole * modes + first * push + middle * (push_a + push_b) + last * push_c
+        copy_rows(self.transform.from_modes(modes), out)
 
 
 class KuramotoSivashinsky(System):
@@ -82,7 +93,9 @@ class KuramotoSivashinsky(System):
     def step(self, state: ArrayLike) -> Array:
         """Advance ``state`` by ``dt``. Leading axes hold independent states."""
         states = self._states(state, "state")
-        self.flow().move(states, states)
+        rows = states.reshape(-1, states.shape[-1])
+        with np.errstate(over="ignore", invalid="ignore"):  # callers report a blow-up
+            self.flow().move(rows, rows)
         return states
 
     def flow(self) -> SpectralFlow:
@@ -95,17 +108,18 @@ class KuramotoSivashinsky(System):
             raise ValueError(
                 f"size={self.size} is too coarse for length={length:g}, and would blow up."
             )
-        return SpectralFlow(self.state_shape[0], length, instability, interval)
+        return SpectralFlow.of(self.state_shape[0], length, instability, interval)
 
     def _random_starts(self, rng: np.random.Generator, count: int) -> Array:
         starts = rng.normal(0, 0.1, (count, *self.state_shape))
         return starts - starts.mean(axis=1, keepdims=True)  # the mean is conserved
 
     def _integrate(self, starts: Array, transient: float, n_steps: int) -> Array:
-        flow, paths = self.flow(), np.empty((len(starts), n_steps, starts.shape[1]))
-        paths[:, 0] = starts
-        if transient > 0:
-            self._flow(transient).move(starts, paths[:, 0])
-        for t in range(1, n_steps):
-            flow.move(paths[:, t - 1], paths[:, t])
-        return paths
+        flow, paths = self.flow(), np.empty((n_steps, *starts.shape))
+        paths[0] = starts
+        with np.errstate(over="ignore", invalid="ignore"):
+            if transient > 0:
+                self._flow(transient).move(starts, paths[0])
+            for t in range(1, n_steps):
+                flow.move(paths[t - 1], paths[t])
+        return np.ascontiguousarray(paths.swapaxes(0, 1))

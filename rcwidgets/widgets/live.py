@@ -91,12 +91,10 @@ class LiveView:
             with reporting_to(lambda fraction: setattr(self.figure, "progress", fraction)):
                 frame = self._frame_at(*self._key())
         except BaseException as error:
-            self.figure.error = f"{type(error).__name__}: {error}"
+            self.figure.error, self.figure.progress = f"{type(error).__name__}: {error}", None
             raise
-        else:
-            self.figure.frame, self.figure.error = frame, ""
-        finally:
-            self.figure.progress = None
+        with self.figure.hold_sync():  # one message
+            self.figure.frame, self.figure.error, self.figure.progress = frame, "", None
 
     def _key(self) -> list[Any]:
         # A choice's value need not be hashable, so it is remembered by position.

@@ -100,3 +100,12 @@ def test_the_size_limit_reaches_inside_a_hybrid(lorenz):
     space = {"reservoir__reservoir__degree": [2]}
     trials = tune(model, lorenz[:500], 5, 2, space=space, max_features=89, **QUIET).trials_
     assert trials["failure"][1].startswith("90 features")
+
+
+def test_two_jobs_run_every_trial_repeatably_and_return_the_best(lorenz):
+    model = Forecaster(ESN(30))
+    first, second = (tune(model, lorenz[:1000], 20, 6, n_jobs=2, progress=False) for _ in range(2))
+    assert len(first.trials_) == 6
+    np.testing.assert_array_equal(first.trials_["loss"], second.trials_["loss"])
+    best = first.trials_.loc[first.trials_["loss"].idxmin()]
+    assert first.reservoir.leak_rate == best["reservoir__leak_rate"]

@@ -60,6 +60,7 @@ async function mountFigure(Bokeh, element, scene) {
   const document_ = views.roots[0].model.document;
   const stopFollowing = followPageColour(element, document_);
   const source = (name) => document_.get_model_by_name(`table:${name}`);
+  const shown = new Map();
 
   const figure = {
     source,
@@ -67,6 +68,9 @@ async function mountFigure(Bokeh, element, scene) {
       for (const [name, table] of Object.entries(frame.tables)) {
         const target = source(name);
         if (!target) continue; // the plot does not draw this table
+        const text = JSON.stringify(table);
+        if (shown.get(name) === text) continue; // a panel with no new data is not repainted
+        shown.set(name, text);
         const columns = Object.entries(table);
         target.data = Object.fromEntries(
           columns.map(([key, column]) => [key, decodeColumn(Bokeh, lookUp(column))]),
