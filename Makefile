@@ -19,14 +19,15 @@ lab: $(READY)
 test: lint
 	$(MAKE) -j2 test-site test-library
 
+SITE_TESTS := tests/book/test_pages.py tests/book/test_figures.py tests/explorers rcwidgets/explorers
 # These share the explorers' cached experiments, and must compute as the site build did.
 test-site: book
-	$(BIN)/pytest tests/book/test_site.py tests/explorers
+	$(BIN)/pytest $(SITE_TESTS)
 
 # One BLAS thread leaves a core for the site, and shows that results do not depend on the count.
 test-library: export OPENBLAS_NUM_THREADS := 1
 test-library: $(READY)
-	$(BIN)/pytest --ignore tests/book/test_site.py --ignore tests/explorers
+	$(BIN)/pytest $(addprefix --ignore=,$(SITE_TESTS))
 	$(BIN)/pytest --nbval --nbval-current-env -W default book
 
 lint: $(READY)

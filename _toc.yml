@@ -30,6 +30,13 @@ parts:
       - file: book/12-comparing-fairly
       - file: book/13-your-own-data
       - file: book/14-build-an-explorer
+  - caption: Companions
+    chapters:
+      - file: docs/which-model
+      - file: docs/glossary
+      - file: docs/teaching
+      - file: docs/papers
+      - file: docs/bibliography
   - caption: Reference
     chapters:
       - file: docs/forecasting
@@ -46,4 +53,5 @@ parts:
       - file: docs/performance
       - file: docs/tcrc-results
       - file: docs/barkley-results
+      - file: docs/architecture
       - file: docs/development

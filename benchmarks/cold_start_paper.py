@@ -18,6 +18,7 @@ from rcwidgets import (
     StartingMap,
     metrics,
     systems,
+    tune,
 )
 from rcwidgets.coldstart import diffusion_harmonics, pca_network
 from rcwidgets.reservoirs.weights import DenseMatrix
@@ -57,15 +58,34 @@ def compare(model, training, tests, paper_map, score):
     ]
 
 
-def brusselator(seed):
+def brusselator_model(seed):
     esn = ESN(1024, 0.98, 0.51, 0.128 / 2, 0.0, degree=None, random_state=seed)
+    return Forecaster(esn, ridge=0.01, washout=1, standardize=False)
+
+
+def brusselator(seed, **settings):
     return compare(
-        Forecaster(esn, ridge=0.01, washout=1, standardize=False),
+        brusselator_model(seed).set_params(**settings),
         brusselator_runs(150, N_TRAINING, seed),
         brusselator_runs(200, N_TESTS, seed + 1000),
         StartingMap(5, diffusion_harmonics([1, 3], 1.0, 100), washout=20, max_windows=6500),
         metrics.mse,
     )
+
+
+def search():
+    """The paper finds its Brusselator settings with Optuna. Its ranges and loss are not given."""
+    space = {
+        "reservoir__spectral_radius": (0.1, 1.2),
+        "reservoir__leak_rate": (0.1, 1.0),
+        "reservoir__input_scaling": (0.01, 1.0, "log"),
+        "ridge": (1e-8, 1.0, "log"),
+    }
+    best = tune(brusselator_model(100), brusselator_runs(150, 100, 100), 100, 40, space=space)
+    settings = {name: best.get_params()[name] for name in space}
+    medians = np.median([brusselator(seed, **settings) for seed in SEEDS], axis=0)
+    print("| The same, after our search |", *(f"{value:.3g} |" for value in medians))
+    print(*(f"{name}={value:.2g}" for name, value in settings.items()))
 
 
 def lorenz(seed):
@@ -123,7 +143,7 @@ def robustness():
 
 def main():
     warnings.simplefilter("ignore", DivergenceWarning)
-    chosen = sys.argv[1:] or ["brusselator", "lorenz", "robustness"]
+    chosen = sys.argv[1:] or ["brusselator", "lorenz", "search", "robustness"]
     print("| Experiment | Zero start | Washout | Paper's map | Default map | Seconds |")
     print("|---|--:|--:|--:|--:|--:|")
     titles = {
@@ -134,6 +154,8 @@ def main():
         if experiment.__name__ in chosen:
             medians = np.median([experiment(seed) for seed in SEEDS], axis=0)
             print(f"| {title} |", *(f"{value:.3g} |" for value in medians), flush=True)
+    if "search" in chosen:
+        search()
     if "robustness" in chosen:
         robustness()
 

@@ -25,7 +25,7 @@ def running_browser():
 
 @contextmanager
 def offline_page(browser):
-    """A page that blocks outside requests, and lists them and script errors in ``problems``."""
+    """A page that blocks outside requests, and lists them and console errors in ``problems``."""
     context = browser.new_context(viewport={"width": 1280, "height": 1100})
     page = context.new_page()
     page.problems = []
@@ -40,13 +40,14 @@ def offline_page(browser):
 
     context.route(is_outside, block)
     page.on("pageerror", lambda error: HARMLESS in str(error) or page.problems.append(str(error)))
+    page.on("console", lambda line: line.type != "error" or page.problems.append(line.text))
     yield page
     context.close()
 
 
-def open_figures(page, path):
-    """Open a file, and return its figures once they can be dragged."""
-    page.goto(path.as_uri())
+def open_figures(page, address):
+    """Open a URL or a path, and return its figures once they can be dragged."""
+    page.goto(address if isinstance(address, str) else address.as_uri())
     page.wait_for_function("!document.querySelector('.rcw-static:not([data-ready])')")
     return page.locator(".rcw-static").all()
 

@@ -24,8 +24,11 @@ def refresh(path: Path) -> None:
     }
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            # Without its kernel, a widget would reopen as an error message.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+            data = output.get("data", {})
+            # Both name a widget of this one run. The still stays, as a plain picture.
+            data.pop(WIDGET_VIEW, None)
+            if "rcw-stand-in" in data.get("text/html", ""):
+                del data["text/html"]
     nbformat.write(notebook, path)
 
 

@@ -100,8 +100,8 @@ def error_panel(sources: dict[str, Any], horizon: int, lines: dict[str, tuple[st
     )
     for column, (label, colour) in lines.items():
         figure.line(
-            "step", column, source=sources["errors"], color=colour, line_width=2, legend_label=label
+            "step", column, source=sources["errors"], legend_label=label, **theme.line(colour)
         )
     add_threshold(figure, THRESHOLD)
-    figure.vspan("step", source=sources["now"], color=theme.MUTED, line_width=2)
+    figure.vspan("step", source=sources["now"], **theme.line(theme.MUTED))
     return figure

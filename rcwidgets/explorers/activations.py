@@ -47,7 +47,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
     curve = panel("The activation", "argument s", "f(s)", height=200, **ranges)
     band = {"fill_color": theme.MUTED, "fill_alpha": 0.3, "line_color": None}
     curve.vstrip(0, "end", source=sources["used"], legend_label="the part in use", **band)
-    curve.line("argument", "value", source=sources["curve"], color=theme.RESERVOIR, line_width=2)
+    curve.line("argument", "value", source=sources["curve"], **theme.line(theme.RESERVOIR))
     errors = _mackey_glass.error_panel(
         "The forecast's error", "gain g", x_range=(0.08, 125), x_axis_type="log"
     )

@@ -85,10 +85,11 @@ def plot(sources: dict[str, Any]) -> list[Any]:
     )
     for key, label, colour in (
         ("ngrc", "NG-RC", theme.ALTERNATIVE),
-        ("tcrc", "TCRC", theme.RESERVOIR),
+        ("tcrc", "TCRC", theme.FORECAST),
     ):
-        style = {"color": colour, "line_width": theme.LINE_WIDTH, "legend_label": label}
-        growth.line("delays", key, source=sources["growth"], **style)
+        growth.line(
+            "delays", key, source=sources["growth"], legend_label=label, **theme.line(colour)
+        )
         growth.scatter("delays", key, source=sources["here"], color=colour, size=10)
     return [diagram, growth]
 

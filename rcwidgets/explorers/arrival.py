@@ -67,9 +67,9 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         y_range=(1e-6, 10),
         y_axis_type="log",
     )
-    line = partial(errors.line, "length", source=sources["errors"], line_width=theme.LINE_WIDTH)
-    line("zero", color=theme.ALTERNATIVE, line_dash="dashed", legend_label="from zero")
-    line("mapped", color=theme.RESERVOIR, legend_label="map of the last 5")
+    line = partial(errors.line, "length", source=sources["errors"])
+    line("zero", legend_label="from zero", **theme.line(theme.ALTERNATIVE, "dashed"))
+    line("mapped", legend_label="map of the last 5", **theme.line(theme.FORECAST))
     errors.scatter("length", "error", source=sources["chosen"], color=theme.FORECAST, size=11)
     return [series, errors]
 

@@ -68,7 +68,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         y_axis_type="log",
         height=290,
     )
-    width.line("loop", "width", source=sources["width"], color=theme.FORECAST, line_width=2)
+    width.line("loop", "width", source=sources["width"], **theme.line(theme.FORECAST))
     width.scatter("loop", "width", source=sources["now"], color=theme.FORECAST, size=11)
     return [[space, width]]
 

@@ -47,7 +47,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         y_range=(0, 4),
         height=340,
     )
-    shared.line("lag", "bits", source=sources["information"], color=theme.TRUTH, line_width=2)
+    shared.line("lag", "bits", source=sources["information"], **theme.line(theme.TRUTH))
     shared.scatter("lag", "bits", source=sources["chosen"], color=theme.FORECAST, size=11)
     return [[pairs, shared]]
 

@@ -63,7 +63,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         y_range=(1e-13, 10),
         y_axis_type="log",
     )
-    error.line("time", "error", source=sources["error"], color=theme.FORECAST, line_width=2)
+    error.line("time", "error", source=sources["error"], **theme.line(theme.FORECAST))
     add_threshold(error)
     return [series, [shape, error]]
 

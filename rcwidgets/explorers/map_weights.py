@@ -67,12 +67,12 @@ def experiment(chaos: _Map, value: float, seed: int) -> dict[str, Any]:
 def plot(chaos: _Map, sources: dict[str, Any]) -> list[Any]:
     name, span = chaos.parameter, (chaos.values[0] - 0.05, chaos.values[1] + 0.05)
     y_range = (chaos.lowest - 0.04, 1.04)
-    orbits = panel("Where the map settles", name, "w", x_range=span, y_range=y_range)
+    orbits = panel("Where the map settles", name, "value", x_range=span, y_range=y_range)
     low, high, _ = chaos.values
     ink = LinearColorMapper(palette=["#00000000", theme.RESERVOIR], low=0, high=1)
     box = low, chaos.lowest, high - low, 1 - chaos.lowest
     orbits.image("visited", *box, source=sources["orbits"], color_mapper=ink)
-    orbits.vspan("value", source=sources["here"], color=theme.FORECAST, line_width=2)
+    orbits.vspan("value", source=sources["here"], **theme.line(theme.FORECAST))
 
     ranges = {"x_range": (-0.5, N_INPUTS - 0.5), "y_range": (-0.5, chaos.n_shown - 0.5)}
     matrix = panel("The weights", "entry of z", "iteration", **ranges)
@@ -89,7 +89,7 @@ def plot(chaos: _Map, sources: dict[str, Any]) -> list[Any]:
     matrix.add_layout(ColorBar(color_mapper=colours, width=10, background_fill_color=None), "right")
 
     errors = _mackey_glass.error_panel("The forecast's error", name, x_range=span, height=190)
-    errors.line("value", "error", source=sources["errors"], color=theme.MUTED, line_width=2)
+    errors.line("value", "error", source=sources["errors"], **theme.line(theme.MUTED))
     errors.scatter("value", "error", source=sources["here"], color=theme.FORECAST, size=12)
     return [[orbits, matrix], errors]
 
@@ -115,7 +115,7 @@ def logistic_map(r: float = 3.7, seed: int = 0) -> Explorer:
         title="Weights from the logistic map",
         description=(
             "As r grows, the map's one resting value splits into two, four and then a chaotic "
-            "band. The first eight iterations from each seed are the weights. The error is "
+            "band. The first eight iterations of each chain are the weights. The error is "
             "large at the smallest r, and falls well before the map turns chaotic."
         ),
     )

@@ -55,11 +55,11 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         y_range=(-0.04, 1.05),
     )
     curve.varea("delay", 0, "share", source=sources["curve"], color=theme.RESERVOIR, alpha=0.2)
-    curve.line("delay", "share", source=sources["curve"], color=theme.RESERVOIR, line_width=2)
+    curve.line("delay", "share", source=sources["curve"], **theme.line(theme.RESERVOIR))
     curve.scatter("delay", "share", source=sources["chosen"], color=theme.FORECAST, size=11)
     trace = panel("Recall", "step", "delayed input", x_range=(-1, N_SHOWN), y_range=(-1.3, 1.3))
     source = sources["trace"]
-    trace.line("step", "truth", source=source, color=theme.TRUTH, line_width=2, legend_label="true")
+    trace.line("step", "truth", source=source, legend_label="true", **theme.line(theme.TRUTH))
     trace.scatter(
         "step", "recalled", source=source, color=theme.FORECAST, size=6, legend_label="recalled"
     )

@@ -94,8 +94,10 @@ def plot(sources: dict[str, Any], dated: bool) -> list[Any]:
     return [series, errors]
 
 
-def own_data(series: Any = None, horizon: int = 24, seed: int = 0) -> Explorer:
+def own_data(series: Any = None, horizon: int | None = None, seed: int = 0) -> Explorer:
     """The backtest and the forecast of each column of ``series``; by default, of two of El Niño's.
+
+    ``horizon`` is by default 24 steps, or a sixth of a short series.
 
     >>> own_data(datasets.el_nino()["nino12"], horizon=6).settings
     {'origin': 12, 'rival': 'persistence'}
@@ -103,7 +105,7 @@ def own_data(series: Any = None, horizon: int = 24, seed: int = 0) -> Explorer:
     source = "datasets.el_nino()" if series is None else "...  # your own table"
     table = pd.DataFrame(datasets.el_nino()[["nino12", "nino34"]] if series is None else series)
     table = table.to_timestamp() if isinstance(table.index, pd.PeriodIndex) else table
-    horizon = min(horizon, max(len(table) // 6, 1))
+    horizon = min(24, max(len(table) // 6, 1)) if horizon is None else horizon
 
     @cache
     def study(column: Any) -> tuple[Backtest, Bands]:

@@ -24,30 +24,31 @@ VARIANCES = LogSlider(
 )
 
 
-@lru_cache(maxsize=2)
-def _forecasts(seed: int) -> Array:
-    """``(variances, trajectories, time)``."""
+@lru_cache(maxsize=64)
+def _forecasts(variance: float, seed: int) -> Array:
+    """``(trajectories, time)``."""
     model, _, tests = setting("Lorenz", seed)
     states = np.array(starting_map("Lorenz", 7, seed).state(list(tests[:, :ORIGIN])))
     nudges = np.random.default_rng(seed).normal(size=states.shape)
-    starts = np.concatenate([states + variance**0.5 * nudges for variance in VARIANCES.values])
-    return quietly(model.rollout, starts, LONGEST).reshape(-1, len(tests), LONGEST)
+    return quietly(model.rollout, states + variance**0.5 * nudges, LONGEST)
 
 
 def experiment(variance: float, horizon: int, seed: int) -> dict[str, Any]:
     tests = setting("Lorenz", seed).tests
-    truths, forecasts = tests[:, ORIGIN : ORIGIN + LONGEST], _forecasts(seed)
-    errors = np.array([metrics.mse([*truths[:, :horizon]], [*f[:, :horizon]]) for f in forecasts])
-    row = VARIANCES.values.index(variance)
-    shown, medians = median_position(errors[row]), np.median(errors, axis=1)
-    valid = metrics.valid_time(truths[shown], forecasts[row, shown], reference=list(tests))
+    truths, forecasts = tests[:, ORIGIN : ORIGIN + LONGEST], _forecasts(variance, seed)
+    errors, *others = (
+        metrics.mse([*truths[:, :horizon]], [*_forecasts(each, seed)[:, :horizon]])
+        for each in [variance, *VARIANCES.values]
+    )
+    shown = median_position(errors)
+    valid = metrics.valid_time(truths[shown], forecasts[shown], reference=list(tests))
     return {
-        **forecast_tables(np.arange(LONGEST), truths[shown], forecasts[row, shown], valid),
-        "runs": {"variance": np.repeat(VARIANCES.values, len(tests)), "error": errors.ravel()},
-        "median": {"variance": VARIANCES.values, "error": medians},
-        "chosen": {"variance": [variance], "error": [medians[row]], "horizon": [horizon]},
+        **forecast_tables(np.arange(LONGEST), truths[shown], forecasts[shown], valid),
+        "runs": {"variance": np.repeat(VARIANCES.values, len(tests)), "error": np.ravel(others)},
+        "median": {"variance": VARIANCES.values, "error": np.median(others, axis=1)},
+        "chosen": {"variance": [variance], "error": [np.median(errors)], "horizon": [horizon]},
         "summary": f"The median of the mean squared errors over {horizon} steps is "
-        f"{format_number(medians[row], 2)}.",
+        f"{format_number(np.median(errors), 2)}.",
     }
 
 
@@ -68,11 +69,10 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         "variance",
         "error",
         source=sources["median"],
-        color=theme.FORECAST,
-        line_width=2,
         legend_label="median",
+        **theme.line(theme.FORECAST),
     )
-    errors.line([1e-12, 1e-4], [1e-7, 10], color=theme.MUTED, line_width=2, legend_label="slope 1")
+    errors.line([1e-12, 1e-4], [1e-7, 10], legend_label="slope 1", **theme.line(theme.MUTED))
     points(source=sources["chosen"], size=12)
     series = forecast_panel(
         sources, "The median run", "step", "x", (0, LONGEST), _lorenz.X_RANGE, 180

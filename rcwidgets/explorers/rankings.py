@@ -39,9 +39,9 @@ def plot(sources: dict[str, Any]) -> Any:
         ("medians", theme.MUTED, "median"),
         ("winner", theme.FORECAST, "best median"),
     ]:
-        bar = {"color": colour, "alpha": 0.45, "legend_label": label}
+        bar = {"color": colour, "alpha": 0.3, "legend_label": label}
         figure.hbar("row", 0.7, right="time", source=sources[table], **bar)
-    dots = {"size": 6, "color": theme.RESERVOIR, "legend_label": "one start"}
+    dots = {"size": 6, "color": theme.FORECAST, "legend_label": "one start"}
     figure.scatter("time", "row", source=sources["starts"], **dots)
     return figure
 

@@ -12,7 +12,7 @@ from rcwidgets.widgets import Choice, Explorer, panel, theme
 KINDS = {
     "fitted": ("fitted knowledge", theme.MUTED),
     "none": ("reservoir alone", theme.RESERVOIR),
-    "input": ("input hybrid", theme.TRUTH),
+    "input": ("input hybrid", theme.ALTERNATIVE),
     "full": ("full hybrid", theme.ALTERNATIVE),
     "output": ("output hybrid", theme.FORECAST),
 }
@@ -59,11 +59,12 @@ def plot(sources: dict[str, Any]) -> list[Any]:
     )
     for figure, study in (by_size, "size"), (by_error, "error"):
         for mode, (name, colour) in KINDS.items():
-            style = {"source": sources[f"{study} {mode}"], "color": colour}
-            figure.varea("x", "low", "high", alpha=0.12, **style)
+            source = sources[f"{study} {mode}"]
+            figure.varea("x", "low", "high", source=source, color=colour, alpha=0.12)
             key = {"legend_label": name} if figure is by_size else {}
-            figure.line("x", "median", line_width=theme.LINE_WIDTH, **key, **style)
-            figure.scatter("x", "median", size=6, **style)
+            style = theme.line(colour, "dashed" if mode == "input" else "solid")
+            figure.line("x", "median", source=source, **key, **style)
+            figure.scatter("x", "median", source=source, color=colour, size=6)
     return [by_size, by_error]
 
 

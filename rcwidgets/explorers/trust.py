@@ -72,7 +72,7 @@ def plot(sources: dict[str, Any]) -> list[Any]:
         x_axis_type="log",
         height=200,
     )
-    curve.line("error", "share", source=sources["curve"], color=theme.RESERVOIR, line_width=2)
+    curve.line("error", "share", source=sources["curve"], **theme.line(theme.RESERVOIR))
     curve.scatter("error", "share", source=sources["here"], color=theme.RESERVOIR, size=12)
     return [parts, curve]
 

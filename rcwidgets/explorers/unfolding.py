@@ -38,7 +38,7 @@ def experiment(dimension: int, lag: int, observable: str, seed: int) -> dict[str
 def plot(sources: dict[str, Any]) -> list[Any]:
     ranges = {"x_range": (0.7, MAX_DIMENSION + 0.3), "y_range": (-3, 100), "height": 280}
     curve = panel("False neighbours", "dimension", "share (%)", **ranges)
-    curve.line("dimension", "share", source=sources["curve"], color=theme.FORECAST, line_width=2)
+    curve.line("dimension", "share", source=sources["curve"], **theme.line(theme.FORECAST))
     curve.scatter("dimension", "share", source=sources["chosen"], color=theme.FORECAST, size=11)
     return [[attractor_panel(sources, 280), curve]]
 

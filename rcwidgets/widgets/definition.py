@@ -7,7 +7,7 @@ from typing import Any
 
 from rcwidgets.widgets.controls import Control
 from rcwidgets.widgets.frames import Frame
-from rcwidgets.widgets.scene import build_scene
+from rcwidgets.widgets.scene import build_scene, plot_rows
 
 Settings = dict[str, Any]
 
@@ -34,7 +34,8 @@ class Definition:
         self.start = {name: control.value for name, control in self.controls.items()}
         self.presets = {name: self.start | self.admit(values) for name, values in presets.items()}
         self.first_frame = Frame.of(compute(**self.start), self._code(self.start))
-        self.scene = build_scene(plot, self.first_frame, description or title)
+        self.rows = plot_rows(plot, self.first_frame)
+        self.scene = build_scene(self.rows, description or title)
 
     def admit(self, settings: Mapping[str, Any]) -> Settings:
         if unknown := [name for name in settings if name not in self.controls]:

@@ -4,11 +4,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from IPython.display import display
+
 from rcwidgets._files import replacing
 from rcwidgets.widgets.controls import Control
 from rcwidgets.widgets.definition import Definition, arguments_text
 from rcwidgets.widgets.frames import Frame
 from rcwidgets.widgets.live import LiveView
+from rcwidgets.widgets.notebook import show_stand_in, show_widget
 from rcwidgets.widgets.static import figure_html, page_html
 
 #: The site build sets this environment variable for the kernels that it starts.
@@ -99,6 +102,23 @@ class Explorer:
     def __repr__(self) -> str:
         return f"<Explorer {self.definition.title!r}: {arguments_text(self.settings)}>"
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        view = {"text/html": self._html} if self._html else self.live.box._repr_mimebundle_()
-        return view | {"text/plain": repr(self)}
+    def still(self) -> bytes:
+        """A PNG picture of the figure as it stands, drawn by matplotlib."""
+        from rcwidgets.widgets.still import (
+            still_png,
+        )  # the live figure need not wait for matplotlib
+
+        definition, settings = self.definition, self.settings
+        frame = definition.first_frame if settings == definition.start else self.frame()
+        return still_png(definition, settings, frame)
+
+    def _ipython_display_(self) -> None:
+        if self._html:
+            display({"text/html": self._html, "text/plain": repr(self)}, raw=True)
+            return
+        name, title = show_widget(self.live.box, repr(self)), self.definition.title
+        try:
+            text, png = f"A still of {title!r}", self.still()
+        except Exception:  # Bokeh offers more than a still can draw, and the live figure works
+            text, png = f"Run this cell to see {title!r}.", None
+        show_stand_in(name, text, png)

@@ -56,13 +56,18 @@ def _table(name: str, table: Any) -> Table:
     return columns
 
 
+def as_numbers(column: np.ndarray) -> np.ndarray:
+    """Dates become Bokeh's milliseconds."""
+    if column.dtype.kind != "M":
+        return column
+    return (column - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
+
+
 def _encoded(column: np.ndarray) -> dict[str, Any]:
     if column.dtype.kind in "UO":
         return {"text": column.tolist()}
-    if column.dtype.kind == "M":
-        column = (column - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
     if column.dtype != np.uint8:
-        column = _shortest_floats(column.astype(np.float64))
+        column = _shortest_floats(as_numbers(column).astype(np.float64))
     data = base64.b64encode(column.tobytes()).decode()
     return {"dtype": column.dtype.name, "shape": column.shape, "data": data}
 

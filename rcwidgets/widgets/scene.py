@@ -22,23 +22,26 @@ def asset(*names: str) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-def build_scene(plot: Callable[..., Any], frame: Frame, description: str) -> dict[str, Any]:
+def plot_rows(plot: Callable[..., Any], frame: Frame) -> list[list[Any]]:
     """Call ``plot`` with an empty source for each table. The browser fills them from frames."""
     sources = {
         name: ColumnDataSource({key: [] for key in table}, name=f"table:{name}")
         for name, table in frame.tables.items()
     }
-    rows = _rows(plot(sources))
+    return _rows(plot(sources))
+
+
+def build_scene(rows: list[list[Any]], description: str) -> dict[str, Any]:
     panels = [panel for row in rows for panel in row]
     markup = "".join(f'<div class="rcw-row">{"".join(map(_panel_html, row))}</div>' for row in rows)
     document = Document()
     for panel in panels:
         # Titles and legends move into the HTML, where they wrap on a phone and cover no data.
-        panel.update(title=None, sizing_mode="stretch_width", width=None)
-        if _colour_key(panel):
+        panel.update(sizing_mode="stretch_width", width=None)
+        if colour_key(panel):
             panel.update(sizing_mode="stretch_both", height=None)
-        for legend in panel.select(Legend):
-            legend.visible = False
+        for label in [*panel.select(Legend), *filter(None, [panel.title])]:
+            label.visible = False
         document.add_root(panel)
     if errors := check_integrity(document.models).error:
         raise ValueError(f"plot is faulty: {errors[0].text} {errors[0].extra}")
@@ -67,27 +70,40 @@ def _rows(layout: Any) -> list[list[Any]]:
     return rows
 
 
-def _colour_key(panel: Any) -> list[str]:
+def colour_key(panel: Any) -> list[str]:
     keys = (tag.get("colour key") for tag in panel.tags if isinstance(tag, dict))
     return next(filter(None, keys), [])
 
 
+def title_of(panel: Any) -> str:
+    return panel.title.text if panel.title else ""
+
+
+def legend_keys(panel: Any) -> list[tuple[str, str, Any]]:
+    """The label, the kind of mark and the colour of each entry."""
+    return [_key(item) for legend in panel.select(Legend) for item in legend.items]
+
+
 def _panel_html(panel: Any) -> str:
-    title = escape(panel.title.text) if panel.title else ""
-    if colours := escape(", ".join(_colour_key(panel))):
+    title = escape(title_of(panel))
+    if colours := escape(", ".join(colour_key(panel))):
         return (
             f'<div class="rcw-panel rcw-picture"><div class="rcw-heading"><b>{title}</b></div>'
             '<div class="rcw-plot"></div><div class="rcw-scale">0'
             f'<i style="background: linear-gradient(to right, {colours})"></i>1</div></div>'
         )
-    keys = "".join(_key_html(item) for legend in panel.select(Legend) for item in legend.items)
+    keys = "".join(
+        f'<span><i class="rcw-key-{kind}" style="color: {escape(str(colour))}"></i>'
+        f"{escape(label)}</span>"
+        for label, kind, colour in legend_keys(panel)
+    )
     return (
         f'<div class="rcw-panel"><div class="rcw-heading"><b>{title}</b>{keys}</div>'
         f'<div class="rcw-plot" style="height: {panel.height}px"></div></div>'
     )
 
 
-def _key_html(item: Any) -> str:
+def _key(item: Any) -> tuple[str, str, Any]:
     if not hasattr(item.label, "value"):
         raise ValueError("Use legend_label: a legend that is read from the data is not supported.")
     glyph = item.renderers[0].glyph
@@ -96,7 +112,4 @@ def _key_html(item: Any) -> str:
         colour = glyph.fill_color or glyph.line_color
     else:
         kind, colour = "dashed" if glyph.line_dash else "solid", glyph.line_color
-    return (
-        f'<span><i class="rcw-key-{kind}" style="color: {escape(str(colour))}"></i>'
-        f"{escape(item.label.value)}</span>"
-    )
+    return item.label.value, kind, colour

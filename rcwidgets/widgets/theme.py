@@ -19,6 +19,15 @@ PALETTE = (TRUTH, FORECAST, RESERVOIR, ALTERNATIVE, MUTED)
 
 LINE_WIDTH = 2.0
 _GRID_ALPHA = 0.18
+AXES_STYLE: dict[Any, Any] = {
+    "axes.edgecolor": MUTED,
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "grid.alpha": _GRID_ALPHA,
+    "grid.color": MUTED,
+    "legend.frameon": False,
+}
 
 
 def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
@@ -88,18 +97,12 @@ def use_in_matplotlib() -> None:
     matplotlib.rcParams.update(
         {
             "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
-            "axes.edgecolor": MUTED,
-            "axes.grid": True,
-            "axes.spines.right": False,
-            "axes.spines.top": False,
+            **AXES_STYLE,
             "figure.constrained_layout.use": True,
             "figure.dpi": 130,
             "figure.facecolor": "white",
             "figure.figsize": (5.6, 2.8),
             "font.size": 10.5,
-            "grid.alpha": _GRID_ALPHA,
-            "grid.color": MUTED,
-            "legend.frameon": False,
             "lines.linewidth": 0.75 * LINE_WIDTH,  # points, where Bokeh counts pixels
         }
     )

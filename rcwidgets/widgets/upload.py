@@ -10,6 +10,7 @@ from typing import Any
 import ipywidgets
 
 from rcwidgets.widgets.explorer import STATIC_VARIABLE, Explorer
+from rcwidgets.widgets.notebook import show_stand_in, show_widget
 
 # Jupyter's server drops the connection of a message over 10 MiB, and says nothing.
 _HINT = "Up to 10 MB. For a larger file, give its path instead."
@@ -61,8 +62,6 @@ class Upload:
     def __repr__(self) -> str:
         return f"<Upload into {str(self._folder)!r}>"
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        note = "<p><em>In JupyterLab, an upload button appears here.</em></p>"
-        static = os.environ.get(STATIC_VARIABLE)
-        view = {"text/html": note} if static else self.box._repr_mimebundle_()
-        return view | {"text/plain": repr(self)}
+    def _ipython_display_(self) -> None:
+        name = "" if os.environ.get(STATIC_VARIABLE) else show_widget(self.box, repr(self))
+        show_stand_in(name, "Run this cell in JupyterLab, and an upload button appears here.")

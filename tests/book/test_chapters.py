@@ -1,4 +1,5 @@
 import ast
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -32,6 +33,14 @@ def test_is_saved_executed_and_clean(path):
     assert all(cell.execution_count for cell in code_cells(notebook))
     assert set(notebook.metadata) == {"kernelspec", "language_info"}
     assert "widget-view" not in path.read_text(encoding="utf-8")
+
+
+@each_notebook
+def test_each_figure_is_saved_with_a_still(path):
+    shown = [o.get("data", {}) for cell in code_cells(nbformat.read(path, 4)) for o in cell.outputs]
+    stills = [b for a, b in pairwise(shown) if a.get("text/plain", "").startswith("<Explorer")]
+    assert stills
+    assert all("image/png" in still for still in stills)
 
 
 @each_notebook

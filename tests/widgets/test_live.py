@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import drag, pixels, shown_column
-from lab_server import run_all, running_lab
+from lab_server import command, run_all, running_lab
 from rcwidgets import explorers
 
 SLOW = """
@@ -74,3 +74,22 @@ def test_play_advances_and_an_error_shows_in_the_figure(page, notebook_url):
 def test_a_figure_is_drawn_while_later_cells_still_run(page, notebook_url):
     figure = run_all(page, notebook_url(SLOW, "time.sleep(600)"))
     assert shown_column(figure, "line", "y") == [0, 1]
+
+
+def test_a_reopened_notebook_shows_a_still_instead_of_an_error(page, notebook_url):
+    figure = run_all(page, url := notebook_url(SLOW))
+    still = page.locator(".rcw-stand-in img")
+    expect(still).to_be_attached(timeout=30_000)
+    expect(still).to_be_hidden()
+    page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => {})")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+    page.goto(url)
+    error = page.get_by_text("model not found")
+    expect(error).to_be_attached(timeout=60_000)
+    expect(error).to_be_hidden()
+    expect(still).to_be_visible()
+
+    command(page, "notebook:run-all-cells")
+    expect(figure).to_be_visible(timeout=60_000)
+    expect(still).to_be_hidden()

@@ -1,26 +1,20 @@
-"""The built site in Chromium, from file://, with outside requests blocked."""
+"""The built site's figures in Chromium, from file://, with outside requests blocked."""
 
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 from browsing import drag, open_figures, pixels, shown_column
 from rcwidgets import explorers
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
-SOURCES = sorted([*ROOT.glob("book/*.ipynb"), *ROOT.glob("docs/*.md")])
+SOURCES = sorted(ROOT.glob("book/*.ipynb"))
 MAX_FRAME_BYTES, MAX_MOVIE_BYTES = 3_000_000, 8_000_000
 
-each_page = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
-each_notebook = pytest.mark.parametrize(
-    "source", [path for path in SOURCES if path.suffix == ".ipynb"], ids=lambda path: path.stem
-)
+each_notebook = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
 
 
 @pytest.fixture
@@ -61,8 +55,9 @@ def assert_matches_python(figure):
 
 
 @each_notebook
-def test_every_control_changes_its_figure(figures):
-    assert figures
+def test_frames_are_light_and_every_control_changes_its_figure(figures, source):
+    sizes = [len(figure.locator("script").text_content()) for figure in figures]
+    assert 0 < sum(sizes) <= (MAX_MOVIE_BYTES if "barkley" in source.stem else MAX_FRAME_BYTES)
     for figure in figures:
         start = pixels(figure)
         reset = figure.get_by_role("button", name="Reset", exact=True)
@@ -82,39 +77,6 @@ def test_every_control_changes_its_figure(figures):
                 assert_matches_python(figure)
             reset.click()
             assert pixels(figure) == start
-
-
-@each_notebook
-def test_frames_are_light(figures, source):
-    sizes = [len(figure.locator("script").text_content()) for figure in figures]
-    assert 0 < sum(sizes) <= (MAX_MOVIE_BYTES if "barkley" in source.stem else MAX_FRAME_BYTES)
-
-
-@each_page
-def test_maths_renders(page, figures):
-    expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0)
-    assert page.locator("mjx-merror").count() == 0
-    prose = page.locator("article p, article li, article td").all_inner_texts()
-    assert not [text for text in prose if "$" in text or "\\(" in text]
-
-
-@each_page
-def test_links_within_the_site_resolve(page, figures):
-    targets = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
-    paths = [urlsplit(target).path for target in targets if target.startswith("file:")]
-    assert paths
-    assert [path for path in paths if not Path(url2pathname(path)).exists()] == []
-
-
-@each_page
-def test_fits_a_phone(page, figures):
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_function("document.documentElement.scrollWidth <= 390", timeout=5000)
-    for figure in figures:
-        for canvas in figure.locator("canvas").all():
-            page.wait_for_function(
-                "canvas => canvas.getBoundingClientRect().right <= 390", arg=canvas.element_handle()
-            )
 
 
 @pytest.mark.parametrize("source", [ROOT / "book/index.ipynb"])
