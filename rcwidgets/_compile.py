@@ -89,7 +89,33 @@ def allocating(function: Function) -> Function:
 
 
 def kernel_method(method: Function, allocates: bool = False) -> Function:
-    """Compile a kernel's method, and let compiled loops call it."""
+    """Compile a kernel's method, and let compiled loops call it.
+
+    The method takes arrays and numbers, and must be code that numba can compile.
+
+    Parameters
+    ----------
+    method
+        A method of a ``NamedTuple``, such as the ``advance`` or ``observe`` of a `Kernel`.
+    allocates
+        Whether one of the library's own methods makes arrays. Yours always may.
+
+    Returns
+    -------
+    callable
+        The method, which Python can still call.
+
+    Examples
+    --------
+    >>> from typing import NamedTuple
+    >>> class Gain(NamedTuple):
+    ...     factor: float
+    ...     @kernel_method
+    ...     def amplify(self, value):
+    ...         return self.factor * value
+    >>> Gain(2.0).amplify(1.5)
+    3.0
+    """
     _expose(method.__name__)
     from_python: Any = kernel_loop(method, allocates)
     allocates = allocates or not _is_ours(method)

@@ -17,6 +17,15 @@ class Regressor(MultiOutputMixin, RegressorMixin, BaseEstimator, ABC):
     _rows_at_once = 1024
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn to predict ``y`` from ``X``, and return this regressor.
+
+        Parameters
+        ----------
+        X
+            ``(rows, inputs)``, with at least two rows.
+        y
+            ``(rows,)`` or ``(rows, outputs)``.
+        """
         options: dict[str, Any] = {"multi_output": True, "y_numeric": True, "ensure_min_samples": 2}
         points, targets = validate_data(self, X, y, dtype=np.float64, **options)
         self._fit(points, np.asarray(targets, np.float64).reshape(len(points), -1))
@@ -24,6 +33,7 @@ class Regressor(MultiOutputMixin, RegressorMixin, BaseEstimator, ABC):
         return self
 
     def predict(self, X: ArrayLike) -> Array:
+        """Map ``(rows, inputs)`` to ``(rows,)`` or ``(rows, outputs)``, as ``y`` was in `fit`."""
         check_fitted(self, "target_shape_")
         points = validate_data(self, X, dtype=np.float64, reset=False)
         blocks = [

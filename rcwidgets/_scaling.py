@@ -11,7 +11,23 @@ _ROWS_AT_ONCE, _VALUES_AT_ONCE = 8192, 2**15
 
 
 class Scaling(NamedTuple):
-    """The model sees ``(value - offset) / scale``, channel by channel."""
+    r"""The change from the user's units to a model's, channel by channel.
+
+    .. math:: u \mapsto (u - \text{offset}) / \text{scale}
+
+    Parameters
+    ----------
+    offset, scale
+        Each ``(channels,)``.
+    shape
+        One sample as the user holds it, before it is flattened into channels. None if unknown.
+
+    Examples
+    --------
+    >>> scaling = Scaling(offset=np.array([10.0]), scale=np.array([2.0]))
+    >>> scaling.apply(np.array([[10.0], [14.0]])).tolist()
+    [[0.0], [2.0]]
+    """
 
     offset: Array
     scale: Array
@@ -20,15 +36,19 @@ class Scaling(NamedTuple):
 
     @classmethod
     def identity(cls, n_channels: int) -> "Scaling":
+        """The scaling that leaves ``n_channels`` channels as they are."""
         return cls(np.zeros(n_channels), np.ones(n_channels))
 
     def apply(self, values: Array) -> Array:
+        """``(..., channels)`` values, from the user's units into the model's."""
         return (values - self.offset) / self.scale
 
     def tiled(self, repeats: int) -> "Scaling":
+        """The scaling of ``repeats`` samples side by side: ``repeats * channels`` in all."""
         return Scaling(np.tile(self.offset, repeats), np.tile(self.scale, repeats))
 
     def undo(self, values: Array) -> Array:
+        """``(..., channels)`` values, from the model's units back into the user's."""
         return values * self.scale + self.offset
 
 

@@ -15,8 +15,27 @@ _STRETCH, _SPREAD = 15.0, 2.0
 
 
 def delay_embed(series: Any, dimension: int, lag: int = 1) -> Array:
-    """Rows (u[t], u[t − lag], ..., u[t − (dimension − 1)·lag]), from t = (dimension − 1)·lag on.
+    r"""The delay vectors of a series, newest sample first.
 
+    .. math:: w_t = (u_t,\ u_{t-\tau},\ \dots,\ u_{t-(n-1)\tau})
+
+    Parameters
+    ----------
+    series
+        ``(time,)`` or ``(time, channels)``.
+    dimension
+        :math:`n`, the number of samples in a vector.
+    lag
+        :math:`\tau`, the steps between them.
+
+    Returns
+    -------
+    ndarray
+        ``(time - (dimension - 1) * lag, dimension * channels)``. The rows line up with the last
+        rows of the series.
+
+    Examples
+    --------
     >>> delay_embed([0, 1, 2, 3, 4], dimension=2, lag=3).tolist()
     [[3.0, 0.0], [4.0, 1.0]]
     """
@@ -31,9 +50,31 @@ def delay_embed(series: Any, dimension: int, lag: int = 1) -> Array:
 
 
 def mutual_information(series: Any, max_lag: int) -> Array:
-    """Bits that a sample tells about the one a lag later, for lags 0 to ``max_lag``.
+    r"""Bits that a sample tells about the one a lag later, for lags 0 to ``max_lag``.
 
-    The estimate counts pairs in 16 × 16 equal bins.
+    .. math:: I(\tau) = \sum_{i,j} p_{ij} \log_2 \frac{p_{ij}}{p_{i\cdot}\, p_{\cdot j}}
+
+    The range is cut into 16 equal bins, and :math:`p_{ij}` is the share of the pairs
+    :math:`(u_t, u_{t+\tau})` that fall in bins :math:`i` and :math:`j`. A dot sums over an index.
+
+    Parameters
+    ----------
+    series
+        One channel, ``(time,)``.
+    max_lag
+        Less than half the length of the series.
+
+    Returns
+    -------
+    ndarray
+        ``(max_lag + 1,)``.
+
+    Examples
+    --------
+    A square wave says nothing about itself a quarter of a period later.
+
+    >>> mutual_information([0, 0, 1, 1] * 250, max_lag=2).round(3).tolist()
+    [1.0, 0.0, 1.0]
     """
     x = _signal(series)
     if len(x) <= 2 * check_integer("max_lag", max_lag, 1):
@@ -51,11 +92,25 @@ def mutual_information(series: Any, max_lag: int) -> Array:
 
 
 def estimate_lag(series: Any, max_lag: int = 100) -> int:
-    """The first clear minimum of `mutual_information`.
+    r"""The first clear minimum of `mutual_information`.
 
     Binning makes the curve rough, so a minimum must not be undercut by half its lag again. If 95%
     of the information is gone before any minimum, this is the lag at which that happens.
 
+    Parameters
+    ----------
+    series
+        One channel, ``(time,)``.
+    max_lag
+        Where the search gives up, with an error.
+
+    Returns
+    -------
+    int
+        The lag :math:`\tau`, in steps.
+
+    Examples
+    --------
     >>> from rcwidgets import systems
     >>> estimate_lag(systems.Lorenz(dt=0.02).simulate(20_000)[:, 0])
     10
@@ -69,10 +124,34 @@ def estimate_lag(series: Any, max_lag: int = 100) -> int:
 
 
 def false_neighbour_curve(series: Any, lag: int, max_dimension: int = 8) -> Array:
-    """The share of nearest neighbours that one more delay pulls apart, for dimensions 1 and up.
+    r"""The share of nearest neighbours that one more delay pulls apart, for dimensions 1 and up.
 
-    It needs only the signal. A pair is false if the new coordinate separates it by 15 times its
-    distance, or leaves it two standard deviations apart.
+    It needs only the signal. Let two delay vectors be :math:`R` apart, and the samples that follow
+    them a lag later :math:`\Delta` apart, both in standard deviations. The pair is false if
+
+    .. math:: \Delta > 15 R \quad \text{or} \quad \sqrt{R^2 + \Delta^2} > 2.
+
+    Parameters
+    ----------
+    series
+        One channel, ``(time,)``.
+    lag
+        :math:`\tau`. Vectors within ``min(lag, 10)`` steps of each other are not neighbours.
+    max_dimension
+        The last dimension to test.
+
+    Returns
+    -------
+    ndarray
+        ``(max_dimension,)``. Entry 0 is for dimension 1.
+
+    Examples
+    --------
+    A sine needs two dimensions.
+
+    >>> wave = np.sin(0.2 * np.arange(1000))
+    >>> (false_neighbour_curve(wave, lag=8, max_dimension=3) < 0.01).tolist()
+    [False, True, True]
     """
     x = _signal(series)
     vectors = delay_embed(x / x.std(), check_integer("max_dimension", max_dimension, 1) + 1, lag)
@@ -94,6 +173,22 @@ def estimate_dimension(
     If ``lag`` is None it is estimated, and halved while no dimension serves. Noise has no such
     dimension, which raises an error.
 
+    Parameters
+    ----------
+    series
+        One channel, ``(time,)``.
+    lag, max_dimension
+        As in `false_neighbour_curve`.
+    tolerance
+        The largest share of false neighbours to accept.
+
+    Returns
+    -------
+    int
+        The dimension :math:`n`.
+
+    Examples
+    --------
     >>> from rcwidgets import systems
     >>> estimate_dimension(systems.Lorenz().simulate(10_000)[:, 0])
     3

@@ -31,20 +31,30 @@ def lyapunov_spectrum(
     n_steps: int = 50_000,
     dt: float | None = None,
 ) -> Array:
-    """The largest Lyapunov exponents of a system or of a fitted forecaster's closed loop.
+    r"""The largest Lyapunov exponents of a system or of a fitted forecaster's closed loop.
+
+    A frame of small offsets follows the orbit, and is made orthonormal again after every step.
+    If step :math:`t` of :math:`T` stretches offset :math:`i` by :math:`s_{i,t}`, then
+
+    .. math:: \lambda_i = \frac{1}{T\, \Delta t} \sum_{t=1}^{T} \ln s_{i,t}.
 
     Parameters
     ----------
     source
         A system, or a fitted `Forecaster`.
     history
-        For a forecaster, the series after which its loop is closed.
+        For a forecaster, the ``(time, channels)`` series after which its loop is closed.
     n_exponents
         By default three, or as many as there are if that is fewer.
     n_steps
         Length of the orbit. The first tenth is not counted.
     dt
         The duration of a step. By default a system's own, and 1 for a forecaster.
+
+    Returns
+    -------
+    ndarray
+        ``(n_exponents,)``, largest first, per unit of time.
 
     Examples
     --------
@@ -78,6 +88,24 @@ def conditional_exponents(
     It synchronizes if they are all negative. ``reservoir`` may be a fitted forecaster, whose
     scaling then applies. The first tenth of the inputs is not counted.
 
+    Parameters
+    ----------
+    reservoir
+        A `Reservoir`, or a fitted `Forecaster`.
+    inputs
+        ``(time,)`` or ``(time, channels)``.
+    n_exponents
+        How many to find. They are computed as in `lyapunov_spectrum`.
+    dt
+        The duration of a step.
+
+    Returns
+    -------
+    ndarray
+        ``(n_exponents,)``, largest first, per unit of time.
+
+    Examples
+    --------
     With no input and no bias, a reservoir contracts at the rate of its spectral radius:
 
     >>> from rcwidgets import ESN

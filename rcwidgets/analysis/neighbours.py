@@ -27,21 +27,30 @@ def nearest_others(points: Array, exclusion: int) -> tuple[Array, NDArray[np.int
 def false_neighbours(
     points: Any, truth: Any, threshold: float = 0.25, exclusion: int = 10
 ) -> NDArray[np.bool_]:
-    """For each row of ``points``, whether its nearest neighbour is far away in ``truth``.
+    r"""For each row of ``points``, whether its nearest neighbour is far away in ``truth``.
 
     The mean of the result is near 0 when ``points`` embed the states in ``truth``. Too few points
     raise it as well, since then no neighbour is close.
+
+    With :math:`m_t` the true state and :math:`s` the row nearest to row :math:`t`, that means
+
+    .. math:: \|m_s - m_t\| > \text{threshold} \cdot \|\operatorname{std}(m)\|.
 
     Parameters
     ----------
     points
         ``(time, size)``: delay vectors, or reservoir states after their washout.
     truth
-        The system's state at the same times.
+        The system's state at the same times, ``(time, variables)``.
     threshold
         What counts as far, as a share of the length of the vector of standard deviations of truth.
     exclusion
         Rows this close in time are not neighbours.
+
+    Returns
+    -------
+    ndarray
+        ``(time,)`` booleans.
 
     Examples
     --------

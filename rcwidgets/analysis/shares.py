@@ -15,12 +15,29 @@ from rcwidgets.reservoirs.wiring import WiredKernel
 
 
 def readout_shares(model: Any, series: Any) -> pd.DataFrame:
-    """The shares of the reservoir and the knowledge model in each variable's prediction.
+    r"""The shares of the reservoir and the knowledge model in each variable's prediction.
 
     The readout is a sum of two parts, one on the knowledge model's estimate and one on all else.
-    Each part's share is its standard deviation over time while ``series`` drives the model, divided
-    by the sum of the two. Weights alone would mislead, since features differ in size. For a field
-    the variances are averaged over the sites, and a few hundred steps are enough.
+    They are compared by how far they vary over time. The knowledge model's share is
+
+    .. math::
+
+        \frac{\operatorname{std}(W_K K)}{\operatorname{std}(W_r r) + \operatorname{std}(W_K K)}.
+
+    Weights alone would mislead, since features differ in size. For a field the variances are
+    averaged over the sites, and a few hundred steps are enough.
+
+    Parameters
+    ----------
+    model
+        A fitted `Forecaster` of a `Hybrid`, with a ridge readout.
+    series
+        What drives it: ``(time, channels)``, or a field. The washout is not counted.
+
+    Returns
+    -------
+    DataFrame
+        A row for each variable, in which ``reservoir`` and ``knowledge`` add up to 1.
 
     Examples
     --------

@@ -13,12 +13,30 @@ from rcwidgets.systems.ode import ODESystem
 
 
 def two_copy_gap(reservoir: Any, inputs: Any, random_state: int | None = 0) -> Array:
-    """The largest difference between two copies' states after each input.
+    r"""The largest difference between two copies' states after each input.
+
+    .. math:: g_t = \max_i \left| r_{t,i} - r'_{t,i} \right|
 
     This is the auxiliary system test: the copies start at random in (−1, 1) and hear the same
-    ``inputs``, so a gap that vanishes shows generalized synchronization. ``reservoir`` may be a
-    fitted forecaster, whose scaling then applies.
+    ``inputs``, so a gap that vanishes shows generalized synchronization.
 
+    Parameters
+    ----------
+    reservoir
+        A `Reservoir`, or a fitted `Forecaster`, whose scaling then applies.
+    inputs
+        ``(time,)`` or ``(time, channels)``.
+    random_state
+        Seed of the two starts.
+
+    Returns
+    -------
+    ndarray
+        ``(time,)``.
+
+    Examples
+    --------
+    >>> from rcwidgets import ESN
     >>> bool(two_copy_gap(ESN(50), np.sin(np.arange(200)))[-1] < 1e-12)
     True
     """
@@ -47,12 +65,36 @@ class Contraction(NamedTuple):
 def contraction_condition(
     esn: ESN, system: ODESystem, n_steps: int = 5000, random_state: int | None = 0
 ) -> Contraction:
-    """Grigoryeva et al.'s sufficient condition (8) for a differentiable synchronization map.
+    r"""The sufficient condition (8) of Grigoryeva et al. for a differentiable synchronization map.
 
-    The reservoir must contract faster than the system's step φ ever does. ‖Tφ⁻¹‖ is maximized over
-    ``n_steps`` points of the attractor, in the system's own coordinates. L is bounded below by
-    ‖(1 − α)I + αA‖₂, which unsaturated units attain, and above by 1 − α + α‖A‖₂.
+    The reservoir must contract faster than the system's step :math:`\phi` ever does:
 
+    .. math:: L < \min(1, 1/K), \qquad K = \max \|T\phi^{-1}\|_2.
+
+    :math:`L` is the most that a reservoir step can stretch a gap. It is at least
+    :math:`\|(1 - \alpha) I + \alpha A\|_2`, which unsaturated units attain, and at least
+    :math:`1 - \alpha`. It is at most :math:`1 - \alpha + \alpha \|A\|_2`.
+
+    Parameters
+    ----------
+    esn
+        An `ESN` whose activation is "tanh" or "sin".
+    system
+        An ordinary differential equation, such as `Lorenz`.
+    n_steps
+        Points of the attractor over which :math:`K` is maximized, in the system's own coordinates.
+    random_state
+        Seed of their orbit.
+
+    Returns
+    -------
+    named tuple
+        ``at_least`` and ``at_most`` bound :math:`L`, and ``limit`` is the right-hand side.
+        Its ``holds`` says whether they prove the condition.
+
+    Examples
+    --------
+    >>> from rcwidgets import ESN
     >>> from rcwidgets.systems import Lorenz
     >>> contraction_condition(ESN(50, spectral_radius=0.1, leak_rate=1.0), Lorenz()).holds
     True

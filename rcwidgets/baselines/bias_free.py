@@ -13,10 +13,29 @@ def bias_free_esn(
     ridge: float | Literal["auto"] = "auto",
     random_state: int | None = 0,
 ) -> Forecaster:
-    """x[t] = tanh(A·x[t − 1] + C·u[t]) with a dense A, and a readout with no intercept.
+    r"""The network that Viehweg, Poll and Mäder compare with: dense, with no leak or constant.
+
+    .. math::
+
+        r_t &= \tanh(A r_{t-1} + C u_t) \\
+        \hat u_{t+1} &= W r_t
 
     It is odd: about the training mean, a mirrored history gives the mirrored forecast.
 
+    Parameters
+    ----------
+    n_units, spectral_radius, input_scaling, random_state
+        As in `ESN`.
+    ridge
+        As in `Forecaster`.
+
+    Returns
+    -------
+    Forecaster
+        Not yet fitted.
+
+    Examples
+    --------
     >>> bias_free_esn().reservoir.bias_scaling
     0.0
     """

@@ -57,9 +57,19 @@ def _gated_step(kernel: GRUKernel, states: Array, inputs: Array, out: Array) -> 
 
 
 class GRU(Model):
-    """One GRU layer and a linear head, trained by Keras to predict the next sample.
+    r"""One GRU layer and a linear head, trained by Keras to predict the next sample.
 
     It then runs in the compiled closed loop, with the methods of a `Forecaster`.
+    With :math:`\sigma` the sigmoid and :math:`\odot` the product entry by entry, the update gate
+    :math:`z`, the reset gate :math:`q` and the candidate :math:`\tilde r` give
+
+    .. math::
+
+        z &= \sigma(A_z r_{t-1} + C_z u_t + b_z) \\
+        q &= \sigma(A_q r_{t-1} + C_q u_t + b_q) \\
+        \tilde r &= \tanh(q \odot (A r_{t-1} + b') + C u_t + b) \\
+        r_t &= z \odot r_{t-1} + (1 - z) \odot \tilde r \\
+        \hat u_{t+1} &= W r_t + c.
 
     Parameters
     ----------
@@ -77,6 +87,17 @@ class GRU(Model):
     ----------
     history_
         Keras's losses, by epoch.
+    readout_
+        The head: ``weights`` is ``(channels, n_units)`` and ``intercept`` is ``(channels,)``.
+    washout_, min_history_
+        Half the window.
+
+    Examples
+    --------
+    >>> wave = np.sin(0.2 * np.arange(40))
+    >>> gru = GRU(n_units=3, window=10, epochs=1).fit(wave)
+    >>> gru.forecast(wave, 4).shape, gru.min_history_
+    ((4,), 5)
     """
 
     def __init__(
@@ -96,7 +117,7 @@ class GRU(Model):
         self.random_state = random_state
 
     def fit(self, series: Any) -> Self:
-        """Train on one trajectory or a list of them."""
+        """Train on a ``(time,)`` or ``(time, channels)`` series or a list of them. Return self."""
         n_units = check_integer("n_units", self.n_units, 1)
         check_size(f"n_units={n_units}", 3 * n_units**2)
         window = check_integer("window", self.window, 2)

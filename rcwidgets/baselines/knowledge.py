@@ -49,8 +49,17 @@ class PassThrough(NamedTuple):
 
 
 class KnowledgeOnly(Model):
-    """Iterates ``knowledge``, on a series or a field. `fit` only notes the data's form and range.
+    r"""A knowledge model, iterated on a series or a field, with the methods of a `Forecaster`.
 
+    .. math:: \hat u_{t+1} = K(\hat u_t)
+
+    Parameters
+    ----------
+    knowledge
+        :math:`K`, a function from one sample to the next, as in `Hybrid`.
+
+    Examples
+    --------
     >>> from rcwidgets import systems
     >>> u = systems.Lorenz().simulate(20)
     >>> forecast = KnowledgeOnly(systems.Lorenz().step).fit(u[:10]).forecast(u[:10], 10)
@@ -62,6 +71,7 @@ class KnowledgeOnly(Model):
         self.knowledge = knowledge
 
     def fit(self, series: Any) -> Self:
+        """Note the form and range of a ``(time, ...)`` series or a list of them. Return self."""
         trajectories = read_training_series(series, fields=True)
         layout, data = trajectories[0].layout, [t.values for t in trajectories]
         scaling = Scaling.identity(layout.n_channels)._replace(shape=layout.shape)
@@ -78,9 +88,34 @@ def fitted_knowledge(
     patch: int | None = None,
     ridge: float | Literal["auto"] = "auto",
 ) -> Forecaster:
-    """A linear readout on the knowledge model's estimate alone. Give ``patch`` for a field.
+    r"""A linear readout on the knowledge model's estimate alone.
+
+    .. math:: \hat u_{t+1} = W_K K(u_t) + c
 
     This is how we read the "KBM-fitted" baseline of Nakano, Baur and Räth.
+
+    Parameters
+    ----------
+    knowledge
+        :math:`K`, a function from one sample to the next, as in `Hybrid`.
+    patch
+        For a field, the side of the patch of the estimate that each site's readout sees.
+    ridge
+        As in `Forecaster`.
+
+    Returns
+    -------
+    Forecaster
+        Not yet fitted.
+
+    Examples
+    --------
+    The readout mends a model whose error is linear.
+
+    >>> decay = 0.9 ** np.arange(30)
+    >>> model = fitted_knowledge(lambda u: 0.5 * u, ridge=0).set_params(washout=0).fit(decay)
+    >>> model.forecast([1.0], 2).round(6).tolist()
+    [0.9, 0.81]
     """
     reservoir = NoReservoir() if patch is None else LocalStates(NoReservoir(), patch)
     return Forecaster(Hybrid(reservoir, knowledge), ridge)

@@ -19,13 +19,33 @@ def local_esn(
     random_state: int | None = 0,
     progress: bool = True,
 ) -> Forecaster:
-    """The paper's settings for the Barkley medium, as a hybrid if ``knowledge`` is given.
+    """The settings of Nakano, Baur and Räth for the Barkley medium.
 
     They are a patch of 3, a spectral radius of 0.5, squared features, and a penalty and noise of
     10⁻⁶. The paper leaves the rest open: here each unit has three connections and one input, and
-    the input weights and a bias are uniform within ±0.5. ``tuned`` gives our best settings for
-    clean data instead: a radius of 0.02, a penalty of 10⁻¹⁰ and no noise.
+    the input weights and a bias are uniform within ±0.5.
 
+    Parameters
+    ----------
+    n_units
+        Units at each site.
+    knowledge, mode
+        As in `Hybrid`. With no knowledge model, the reservoirs work alone.
+    shared, progress
+        As in `LocalStates`.
+    tuned
+        Use our best settings for clean data instead: a radius of 0.02, a penalty of 10⁻¹⁰ and no
+        noise.
+    random_state
+        Seed of the weights and of the noise.
+
+    Returns
+    -------
+    Forecaster
+        Not yet fitted. It takes ``(time, rows, columns, variables)``.
+
+    Examples
+    --------
     >>> local_esn(100).reservoir.patch
     3
     """

@@ -20,10 +20,17 @@ _POINTS_FOR_RESIDUALS = 500
 
 
 class DiffusionMaps(TransformerMixin, BaseEstimator):
-    """Leading eigenvectors of the walk whose step from x to y is ∝ exp(−‖x − y‖² / 2ε).
+    r"""Coordinates for a cloud of points: the leading eigenvectors of a random walk among them.
 
-    The walk runs on a random sample of landmarks, so memory does not grow with the data. The
-    Nyström formula, ψ(x) = Σ P(x, y)·ψ(y) / λ, extends each mode to any other point.
+    .. math::
+
+        k(x, y) &= \exp(-\|x - y\|^2 / 2\varepsilon) \\
+        P(x, y) &\propto k(x, y) \Big/ \Big(\sum_{y'} k(y, y')\Big)^\text{density}
+
+    The walk runs on a random sample of landmarks :math:`y`, so memory does not grow with the data.
+    The Nyström formula extends the mode with eigenvalue :math:`\lambda_i` to any other point:
+
+    .. math:: \psi_i(x) = \frac{1}{\lambda_i} \sum_y P(x, y)\, \psi_i(y).
 
     Parameters
     ----------
@@ -42,10 +49,10 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     modes_
-        The modes output.
+        A list of the modes output.
     eigenvalues_, residuals_
-        Of each candidate. A residual is the relative error with which local linear regression on
-        the earlier modes predicts this one.
+        Of each candidate, ``(candidates,)``. A residual is the relative error with which local
+        linear regression on the earlier modes predicts this one.
 
     Examples
     --------
@@ -73,6 +80,7 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Find the modes of ``X``, ``(rows, inputs)``, and return self. ``y`` is ignored."""
         chosen = self._chosen_modes()
         count = max([check_integer("n_candidates", self.n_candidates, 1), *chosen])
         density = check_number("density", self.density, 0, 1)
@@ -104,11 +112,11 @@ class DiffusionMaps(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: ArrayLike) -> Array:
-        """The chosen modes at each row of ``X``."""
+        """The chosen modes at each row of ``X``, as ``(rows, len(modes_))``."""
         return self.all_modes(X)[:, np.subtract(self.modes_, 1)]
 
     def all_modes(self, X: ArrayLike) -> Array:
-        """Every candidate mode at each row of ``X``."""
+        """Every candidate mode at each row of ``X``, as ``(rows, candidates)``."""
         check_fitted(self, "modes_")
         points = validate_data(self, X, dtype=np.float64, reset=False)
         steps = (

@@ -12,12 +12,20 @@ _SMALLEST_EIGENVALUE = 1e-10
 
 
 class GeometricHarmonics(Regressor):
-    """Expand the targets in the leading eigenvectors ψ of the kernel k = exp(−‖x − y‖² / 2ε).
+    r"""Regression on the leading eigenvectors of a Gaussian kernel.
 
-    Each extends to a new point as ψ(x) = Σ k(x, y)·ψ(y) / σ, with σ its eigenvalue. The
-    eigenvectors come from a sample of landmarks, and the coefficients from least squares on all
-    the points. When every point is a landmark, that is the usual projection. The targets' mean is
-    removed first, so far from the data the prediction is that mean.
+    The eigenvector with eigenvalue :math:`\sigma_a` extends from the landmarks :math:`y` to any
+    point. The prediction is the targets' mean plus a sum of these harmonics:
+
+    .. math::
+
+        k(x, y) &= \exp(-\|x - y\|^2 / 2\varepsilon) \\
+        \chi_a(x) &= \frac{1}{\sigma_a} \sum_y k(x, y)\, \chi_a(y) \\
+        \text{prediction} &= \text{mean} + \sum_a c_a\, \chi_a(x).
+
+    The landmarks are a sample, and the coefficients come from least squares on all the points.
+    When every point is a landmark, that is the usual projection. Far from the data the prediction
+    is the mean.
 
     Parameters
     ----------
@@ -27,6 +35,13 @@ class GeometricHarmonics(Regressor):
         ε, as a multiple of the median squared distance.
     n_landmarks, random_state
         The size and the seed of the sample.
+
+    Attributes
+    ----------
+    coefficients_
+        :math:`c_a`, as ``(harmonics, outputs)``.
+    mean_
+        Of the targets, ``(outputs,)``.
 
     Examples
     --------

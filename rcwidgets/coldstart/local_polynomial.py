@@ -23,24 +23,33 @@ _JITTER = 1e-9
 
 
 class LocalPolynomial(Regressor):
-    """Fit a polynomial to the nearest training points of each query, and evaluate it there.
+    r"""Fit a polynomial to the nearest training points of each query, and evaluate it there.
 
     On points that lie on a thin sheet, such as windows of a deterministic signal, a polynomial is
     very accurate on the sheet and wild just off it. So the query's distance from the sheet is taken
-    as the size σ of its noise, and the fit minimizes
+    as the size :math:`\eta` of its noise, and the polynomial :math:`p` minimizes
 
-        Σ wᵢ·(‖p(xᵢ) − yᵢ‖² + σ²·‖∇p(xᵢ)‖²),
+    .. math::
 
-    which is, to first order, its expected error when the inputs carry that much noise.
+        \sum_i e^{-2 (d_i / h)^2} \left( \|p(x_i) - y_i\|^2 + \eta^2 \|\nabla p(x_i)\|^2 \right),
+
+    which is, to first order, its expected error when the inputs carry that much noise. Neighbour
+    :math:`i` is :math:`d_i` from the query, along rescaled principal axes, and the farthest is
+    :math:`h` from it.
 
     Parameters
     ----------
     degree
         Of the polynomial. It is linear in up to 12 principal axes, with products of the first four.
     n_neighbors
-        Points in each fit. They are weighted by exp(−2(d/h)²), with h the farthest one's distance.
+        Points in each fit.
     noise
-        σ, in the units of the inputs, which should all be comparable; or "auto".
+        :math:`\eta`, in the units of the inputs, which should all be comparable; or "auto".
+
+    Attributes
+    ----------
+    points_, targets_
+        The training data: ``(rows, inputs)`` along its principal axes, and ``(rows, outputs)``.
 
     Examples
     --------

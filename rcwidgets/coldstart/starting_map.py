@@ -32,11 +32,27 @@ _PROBES = 500
 
 
 class UnfamiliarHistoryError(ValueError):
-    """A history is unlike any that the starting map was trained on."""
+    """A history is unlike any that the starting map was trained on.
+
+    Examples
+    --------
+    >>> from rcwidgets import ESN, Forecaster, StartingMap
+    >>> wave = np.sin(0.2 * np.arange(300))
+    >>> start = StartingMap(window=3).fit(wave, Forecaster(ESN(20), ridge=1e-6).fit(wave))
+    >>> try:
+    ...     start.state([5.0, 5.0, 5.0])
+    ... except UnfamiliarHistoryError:
+    ...     print("The wave never reaches 5.")
+    The wave never reaches 5.
+    """
 
 
 class StartingMap(Saveable):
-    """Learn σ(u[t − window + 1], ..., u[t]) = the synchronized reservoir state at time t.
+    r"""Learn the reservoir's synchronized state from the last few samples.
+
+    .. math:: \Sigma(u_{t-n+1}, \dots, u_t) \approx r_t
+
+    Here :math:`n` is the ``window``. A forecast that starts from this state needs no washout.
 
     Parameters
     ----------
@@ -55,6 +71,15 @@ class StartingMap(Saveable):
         How far a history may be from the nearest training window, as a root mean square in standard
         deviations. "auto" allows 0.3, or twice the widest gap seen among those windows if that is
         more. None accepts anything.
+
+    Attributes
+    ----------
+    regressor_
+        The fitted regressor, from ``(rows, window * channels)`` to ``(rows, state)``.
+    model_
+        A copy of the model, as it was in `fit`.
+    window_, tolerance_
+        The values used.
 
     Examples
     --------
@@ -82,7 +107,15 @@ class StartingMap(Saveable):
         self.tolerance = tolerance
 
     def fit(self, trajectories: Any, model: Model) -> Self:
-        """Drive the fitted ``model``'s reservoir with ``trajectories``, and learn its states."""
+        """Drive a model's reservoir with ``trajectories``, learn its states, and return self.
+
+        Parameters
+        ----------
+        trajectories
+            ``(time,)`` or ``(time, channels)``, or a list of them.
+        model
+            A fitted `Forecaster`.
+        """
         regressor = LocalPolynomial() if self.regressor is None else self.regressor
         if not is_regressor(regressor):
             raise TypeError(
@@ -105,7 +138,17 @@ class StartingMap(Saveable):
         return self
 
     def examples(self, trajectories: Any, model: Model) -> tuple[Array, Array, Scaling]:
-        """What the regressor learns from: windows, their states, and the windows' scaling."""
+        """What the regressor learns from, given the arguments of `fit`.
+
+        Returns
+        -------
+        windows : ndarray
+            ``(rows, window * channels)``, standardized, oldest sample first.
+        states : ndarray
+            ``(rows, state)``.
+        scaling : Scaling
+            What standardized the windows.
+        """
         check_forecaster(model)
         window = check_integer("window", self.window, 1)
         max_windows = check_integer("max_windows", self.max_windows, MIN_WINDOWS)
@@ -150,11 +193,24 @@ class StartingMap(Saveable):
 
         ``model.rollout(state, n)`` then begins with the sample after ``history[-1]``. A list of
         histories gives a list of states. Raises `UnfamiliarHistoryError` where the map would guess.
+
+        Parameters
+        ----------
+        history
+            ``(time,)`` or ``(time, channels)``, of at least ``window`` samples.
+
+        Returns
+        -------
+        ndarray
+            ``(state,)``.
         """
         return like(history, list(self._start(history)[1]))
 
     def forecast(self, history: Any, n_steps: int) -> Any:
-        """Continue a short ``history``, in its own form, with the model as it was in `fit`."""
+        """Continue a short ``history``, in its own form, with the model as it was in `fit`.
+
+        ``(time, channels)`` gives ``(n_steps, channels)``, and a list gives a list.
+        """
         histories, states = self._start(history)
         forecasts = self.model_.rollout(states, n_steps).reshape(len(states), n_steps, -1)
         return like(history, [h.future(f) for h, f in zip(histories, forecasts, strict=True)])

@@ -23,14 +23,18 @@ STYLES = {
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Backtest:
-    """The result of `backtest`. Errors are root mean squares over the origins.
+    r"""The result of `backtest`.
 
-    A method that diverged has an infinite error from that step on.
+    Errors are root mean squares over the :math:`J` origins :math:`t_j`. At :math:`h` steps ahead,
+
+    .. math:: E(h)^2 = \frac{1}{J} \sum_j \left( \hat u_{t_j+h-1} - u_{t_j+h-1} \right)^2.
+
+    Gaps are left out. A method that diverged has an infinite error from that step on.
 
     Attributes
     ----------
     origins
-        The row at which each forecast begins.
+        The row at which each forecast begins, ``(origins,)``.
     truth, forecasts
         ``(origins, horizon, channels)``: what followed, and a dict of each method's estimates.
     half_widths, level
@@ -43,7 +47,7 @@ class Backtest:
     >>> from rcwidgets import NGRC, Forecaster, backtest
     >>> ramp = np.arange(100.0)
     >>> result = backtest(Forecaster(NGRC(degree=1)), ramp, horizon=3)
-    >>> result.errors_of()["persistence"].tolist()
+    >>> result.errors_of()["persistence"].round(6).tolist()
     [1.0, 2.0, 3.0]
     """
 
@@ -57,16 +61,17 @@ class Backtest:
 
     @property
     def channels(self) -> list[Any]:
+        """The channels' names, or their positions if they have none."""
         labels = self.series.layout.labels
         return list(range(self.truth.shape[2]) if labels is None else labels)
 
     @property
     def errors(self) -> pd.DataFrame:
-        """By horizon and method, over all channels, each in units of its standard deviation."""
+        """``(horizon, methods)``, over all channels, each in units of its standard deviation."""
         return self._errors(slice(None), self._spreads)
 
     def errors_of(self, channel: Any = None) -> pd.DataFrame:
-        """By horizon and method, for one channel in its own units. By default the first."""
+        """``(horizon, methods)``, for one channel in its own units. By default the first."""
         channel = self.channels[0] if channel is None else channel
         check_choice("channel", channel, self.channels)
         position = self.channels.index(channel)
@@ -85,6 +90,7 @@ class Backtest:
 
     @property
     def coverage_by_horizon(self) -> pd.Series:
+        """`coverage` at each step ahead, as a Series of length ``horizon``."""
         return self._inside().mean(axis=1).rename("coverage")
 
     def plot(self, channel: Any = None, axes: Any = None) -> Any:

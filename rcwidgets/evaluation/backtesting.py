@@ -55,9 +55,14 @@ def backtest(
         The period of the seasonal-naive forecast, or None to leave it out. "auto" takes the cycle,
         in the data or in the calendar, that repeated best before the first origin.
     level
-        The probability of the `bands` whose coverage is measured, or None for no bands.
+        The probability of the `Forecaster.bands` whose coverage is measured, or None for none.
     n_jobs
         joblib's number of processes.
+
+    Returns
+    -------
+    Backtest
+        Every forecast, and tables of their errors.
 
     Examples
     --------

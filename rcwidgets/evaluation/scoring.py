@@ -20,6 +20,22 @@ def valid_steps(
 
     The paper of Nakano, Baur and Räth uses ``threshold=0.2, normalization="rms"``.
 
+    Parameters
+    ----------
+    model
+        A fitted `Forecaster`, or a baseline.
+    history, future
+        Consecutive stretches, each ``(time,)``, ``(time, channels)`` or a field.
+    threshold, normalization, reference
+        As in `metrics.valid_time`.
+
+    Returns
+    -------
+    int
+        From 0 to ``len(future)``.
+
+    Examples
+    --------
     >>> from rcwidgets import baselines, systems
     >>> u = systems.Lorenz().simulate(300)
     >>> valid_steps(baselines.KnowledgeOnly(systems.Lorenz().step).fit(u), u[:100], u[100:])

@@ -47,6 +47,7 @@ class Sections:
         return self.n_trainings * (self.gap + self.training + self.n_predictions * prediction)
 
     def training_rows(self, number: int) -> slice:
+        """The rows of training section ``number``, counting from 0."""
         start = number * self.length // self.n_trainings + self.gap
         return slice(start, start + self.training)
 

@@ -16,7 +16,19 @@ def search_space(model: Any) -> Space:
     A list gives values to try. ``(low, high)`` is a range, of integers if both ends are, and
     ``(low, high, "log")`` spreads evenly over its powers of ten.
 
-    >>> from rcwidgets import NGRC
+    Parameters
+    ----------
+    model
+        A `Forecaster` or a `GRU`.
+
+    Returns
+    -------
+    dict
+        From each parameter's name to its values or its range.
+
+    Examples
+    --------
+    >>> from rcwidgets import NGRC, Forecaster
     >>> search_space(Forecaster(NGRC()))["reservoir__degree"]
     (1, 4)
     """

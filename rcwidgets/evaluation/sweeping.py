@@ -46,7 +46,7 @@ def sweep(
     model
         A model, whose parameters ``grid`` names; or a function that makes one from them.
     series
-        One long trajectory.
+        One long trajectory: ``(time,)``, ``(time, channels)`` or a field.
     grid
         The values of each parameter.
     sections
@@ -60,16 +60,19 @@ def sweep(
     folder
         Each finished run is saved here, and the same call skips it, in any later process too.
         Without a folder, an interrupted sweep resumes within this process.
+    progress
+        Show a bar.
 
     Returns
     -------
-    A row for each prediction section of each run: the settings, ``seed``, ``training``,
-    ``prediction``, the scores, ``fit_seconds``, ``score_seconds`` and ``failure``. A run that
-    raises has NaN scores and its error under ``failure``, and is tried again on resuming.
+    DataFrame
+        A row for each prediction section of each run: the settings, ``seed``, ``training``,
+        ``prediction``, the scores, ``fit_seconds``, ``score_seconds`` and ``failure``. A run that
+        raises has NaN scores and its error under ``failure``, and is tried again on resuming.
 
     Examples
     --------
-    >>> from rcwidgets import systems
+    >>> from rcwidgets import Forecaster, systems
     >>> u = systems.Lorenz().simulate(4000)
     >>> grid = {"reservoir__n_units": [10, 50]}
     >>> table = sweep(Forecaster(), u, grid, seeds=[0, 1], progress=False)

@@ -33,18 +33,26 @@ def tune(
     n_jobs: int | None = None,
     progress: bool = True,
 ) -> Any:
-    """Search with Optuna's TPE, and return the best model, fitted on all of ``series``.
+    r"""Search with Optuna's TPE, and return the best model, fitted on all of ``series``.
 
-    Each trial is fitted on the start of ``series``, and forecasts up to 20 windows of the rest in
-    closed loop. Its loss is the geometric mean of their mean squared errors, with each channel in
-    units of its standard deviation. Keep your test data out of ``series``.
+    Each trial is fitted on the start of ``series``, and forecasts :math:`J \le 20` windows of the
+    rest in closed loop. Its loss is the geometric mean of their mean squared errors, with each
+    channel in units of its standard deviation:
+
+    .. math:: \text{loss} = \exp\Big( \frac{1}{J} \sum_j \ln \mathrm{MSE}_j \Big).
+
+    Keep your test data out of ``series``.
 
     Parameters
     ----------
     model
         Trial 0, and the source of every setting that is not searched. It is left unchanged.
+    series
+        ``(time,)``, ``(time, channels)`` or a field, or a list of them.
     horizon
         The length of each window.
+    n_trials, random_state
+        How many settings to try, and the seed of the search.
     space
         What to vary; `search_space` by default.
     held_out
@@ -54,11 +62,15 @@ def tune(
     n_jobs
         joblib's number of processes. Trials are then proposed that many at a time, so the result
         depends on it.
+    progress
+        Show a bar.
 
     Returns
     -------
-    A model whose ``trials_`` is a DataFrame with a row for each trial: its settings, ``loss``,
-    ``seconds`` and ``failure``. One that diverges or is refused has a loss of NaN, and says why.
+    Forecaster or GRU
+        Its ``trials_`` is a DataFrame with a row for each trial: the settings, ``loss``,
+        ``seconds`` and ``failure``. One that diverges or is refused has a loss of NaN, and says
+        why.
 
     Examples
     --------

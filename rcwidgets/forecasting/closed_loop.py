@@ -21,7 +21,24 @@ _LONGEST_STRETCH = 512
 
 
 class DivergenceWarning(RuntimeWarning):
-    """A forecast ran away. ``steps`` maps each such forecast's position to its first NaN row."""
+    """A forecast ran away: it left the training range by ten times the widest channel's range.
+
+    Attributes
+    ----------
+    steps
+        A dict from each such forecast's position to its first NaN row.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> from rcwidgets.baselines import KnowledgeOnly
+    >>> doubling = KnowledgeOnly(lambda u: 2 * u).fit([0.0, 1.0])
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     doubling.forecast([1.0], 5).tolist()
+    [2.0, 4.0, 8.0, nan, nan]
+    >>> caught[0].message.steps
+    {0: 3}
+    """
 
     def __init__(self, message: str, steps: dict[int, int] | None = None):
         super().__init__(message)

@@ -15,7 +15,17 @@ from rcwidgets.reservoirs.fields import FieldKernel
 
 
 class Forecaster(Model):
-    """A reservoir with a readout trained so that W·features[t] + c estimates u[t + 1].
+    r"""A fixed reservoir, with a readout that is trained to predict the next sample.
+
+    .. math::
+
+        r_t &= F(r_{t-1}, u_t) \\
+        \hat u_{t+1} &= W r_t + c
+
+    The readout sees the reservoir's features, written here as its state :math:`r_t`. In the units
+    that the reservoir sees, `fit` minimizes
+
+    .. math:: \sum_t \|W r_t + c - u_{t+1}\|^2 + \gamma \|W\|^2.
 
     A series is an array, a list of numbers, a Series or a DataFrame, with time first. Wherever one
     is accepted, so is a list of them. Results have the form and the units of the input.
@@ -25,8 +35,8 @@ class Forecaster(Model):
     reservoir
         `ESN` with its defaults if None.
     ridge
-        Penalty on ‖W‖², added to the sum of squared errors; 0 is allowed. "auto" picks the one that
-        best forecasts the end of the training data in closed loop, then refits on all of it.
+        The penalty :math:`\gamma`; 0 is allowed. "auto" picks the one that best forecasts the end
+        of the training data in closed loop, then refits on all of it.
     washout
         Rows at the start of each trajectory that drive the reservoir but are not fitted. "auto"
         measures how long the reservoir takes to forget its initial state, and uses at most
@@ -56,6 +66,8 @@ class Forecaster(Model):
         The shortest history after which the initial state is mostly forgotten.
     kernel_, readout_, scaling_
         The reservoir's weights, the fitted readout, and the change to their units.
+        A series' ridge readout has ``weights``, ``(channels, features)``, and ``intercept``,
+        ``(channels,)``. With differencing, these are under ``readout_.inner``.
 
     Examples
     --------
@@ -93,7 +105,19 @@ class Forecaster(Model):
         return super().set_params(**params)
 
     def fit(self, series: Any) -> Self:
-        """Train on one trajectory or several. No pair of samples spans a gap, or two of them."""
+        """Train on one trajectory or several. No pair of samples spans a gap, or two of them.
+
+        Parameters
+        ----------
+        series
+            ``(time,)`` or ``(time, channels)``, with NaN in any gaps; a field, for `LocalStates`;
+            or a list of them.
+
+        Returns
+        -------
+        Forecaster
+            This model, fitted.
+        """
         recipe = self._recipe()
         trajectories = read_training_series(series, recipe.reservoir.takes_fields)
         data, layout = [trajectory.values for trajectory in trajectories], trajectories[0].layout

@@ -57,6 +57,18 @@ class Model(Saveable):
 
         The model crosses a gap (NaN) in the history on its own forecast.
         A forecast that runs away is NaN from that step on, and a `DivergenceWarning` names it.
+
+        Parameters
+        ----------
+        history
+            ``(time,)``, ``(time, channels)`` or a field, as in training; or a list of them.
+        n_steps
+            Samples to forecast.
+
+        Returns
+        -------
+        array, Series, DataFrame or list
+            ``(n_steps, ...)``, in the form of ``history``.
         """
         histories = self.read_histories(history)
         forecasts = self._free_run(self._synchronized(histories), n_steps)
@@ -67,6 +79,20 @@ class Model(Saveable):
 
         A copy of the model is refitted on the first two thirds of ``history``, and its errors on
         the rest set the width at each horizon. So pass a long history, such as the training data.
+
+        Parameters
+        ----------
+        history
+            One trajectory, ``(time,)`` or ``(time, channels)``.
+        n_steps
+            Samples to forecast: a little under half the length of the history at most.
+        level
+            Above 0, and at most 0.999.
+
+        Returns
+        -------
+        named tuple
+            ``forecast``, ``lower`` and ``upper``, each like the result of `forecast`.
         """
         check_forecaster(self)
         level = check_number("level", level, 0, 0.999, above=True)
@@ -82,6 +108,11 @@ class Model(Saveable):
 
         Only one stretch is held at a time, and the caller may stop early. If the forecast
         diverges, the stretch in which its rows turn to NaN is the last; there is no warning.
+
+        Yields
+        ------
+        ndarray
+            ``(stretch, ...)``. The last may be shorter.
         """
         check_fitted(self, "kernel_")
         n_steps = check_integer("n_steps", n_steps, 1)
@@ -107,6 +138,18 @@ class Model(Saveable):
         This is not a forecast. The first ``washout_`` rows are a warm-up, unless ``state`` is
         the result of `synchronize` on what came before. A pandas result is labelled with the
         times that it estimates.
+
+        Parameters
+        ----------
+        series
+            ``(time,)``, ``(time, channels)`` or a field, as in training; or a list of them.
+        state
+            ``(state,)``, or one for each series.
+
+        Returns
+        -------
+        array, Series, DataFrame or list
+            In the form and the shape of ``series``.
         """
         trajectories = self._read(series, "series")
         if any(has_gaps(trajectory.values) for trajectory in trajectories):
@@ -119,6 +162,11 @@ class Model(Saveable):
         """Drive the reservoir with ``history`` and return its state.
 
         It starts from ``state`` if given: one for all histories, or one for each.
+
+        Returns
+        -------
+        ndarray or list
+            ``(state,)`` for each ``(time, ...)`` history.
         """
         return like(history, list(self._synchronized(self._read(history, "history"), state)))
 
@@ -127,13 +175,22 @@ class Model(Saveable):
 
         ``rollout(synchronize(h), n)`` has the values of ``forecast(h, n)``. A state carries no
         dates, so the result is an array: 1-D if the training series was.
+
+        Returns
+        -------
+        ndarray or list
+            ``(n_steps, ...)`` for a state, a list for a list, and ``(runs, n_steps, ...)`` for an
+            array of states.
         """
         check_fitted(self, "kernel_")
         forecasts = self._free_run(read_states(self.kernel_, state), n_steps)
         return like_states(state, forecasts, self.layout_)
 
     def read_histories(self, history: Any) -> list[Trajectory]:
-        """Check the histories for a forecast, and warn of any that is too short."""
+        """Check the histories for a forecast, and warn of any that is too short.
+
+        Each comes back as a record whose ``values`` are ``(time, channels)``.
+        """
         histories = self._read(history, "history")
         recent = (trajectory.values[-2 * self.min_history_ - 1 :] for trajectory in histories)
         shortest = min(

@@ -19,15 +19,29 @@ from rcwidgets.saving import Saveable
 
 
 class StateRecovery(Saveable):
-    """A second readout, from a fitted forecaster's reservoir to the full state at the same time.
+    r"""A second readout, from a fitted forecaster's reservoir to the full state at the same time.
 
-    It learns the inverse of the synchronization map. The full state is needed in `fit` only.
-    Results have the times of the observations and the channels of the full state.
+    It learns the inverse of the synchronization map :math:`f`, by ridge regression:
+
+    .. math:: m_t = f^{-1}(r_t) \approx W r_t + c.
+
+    The full state :math:`m_t` is needed in `fit` only. Results have the times of the observations
+    and the channels of the full state.
 
     Parameters
     ----------
     ridge
         The penalty. "auto" picks the one with the least error on the end of the training data.
+
+    Attributes
+    ----------
+    readout_
+        ``weights`` is ``(variables, features)`` and ``intercept`` is ``(variables,)``. They give
+        the standardized state.
+    ridge_
+        The penalty used.
+    model_
+        A copy of the model, as it was in `fit`.
 
     Examples
     --------
@@ -43,7 +57,17 @@ class StateRecovery(Saveable):
         self.ridge = ridge
 
     def fit(self, observed: Any, full: Any, model: Model) -> Self:
-        """Learn from trajectories of what ``model`` sees, and of the full state, row for row."""
+        """Learn from what ``model`` sees and from the full state, row for row. Return self.
+
+        Parameters
+        ----------
+        observed
+            ``(time,)`` or ``(time, channels)``, or a list of them.
+        full
+            ``(time, variables)``, or a list of them.
+        model
+            A fitted `Forecaster`.
+        """
         model = copy(check_forecaster(model))  # refitting the original must not reach us
         ridge = None if is_auto("ridge", self.ridge) else check_number("ridge", self.ridge, 0)
         seen = read_trajectories(observed, "observed", model.layout_)
@@ -77,14 +101,20 @@ class StateRecovery(Saveable):
         return self
 
     def predict(self, observed: Any) -> Any:
-        """Row t estimates the full state at ``observed[t]``. The first rows are a washout."""
+        """Row t estimates the full state at ``observed[t]``. The first rows are a washout.
+
+        ``(time, channels)`` gives ``(time, variables)``, and a list gives a list.
+        """
         check_fitted(self, "readout_")
         trajectories = read_trajectories(observed, "observed", self.model_.layout_)
         pairs = zip(trajectories, self._recover([t.values for t in trajectories]), strict=True)
         return like(observed, [t.relabelled(self.layout_).alongside(full) for t, full in pairs])
 
     def forecast(self, history: Any, n_steps: int) -> Any:
-        """Forecast the full state from a partial ``history``. Row 0 follows ``history[-1]``."""
+        """Forecast the full state from a partial ``history``. Row 0 follows ``history[-1]``.
+
+        ``(time, channels)`` gives ``(n_steps, variables)``, and a list gives a list.
+        """
         check_fitted(self, "readout_")
         histories = self.model_.read_histories(history)
         states = np.array(self.model_.synchronize([h.values for h in histories]))
@@ -92,7 +122,10 @@ class StateRecovery(Saveable):
         return like(history, [h.relabelled(self.layout_).future(full) for h, full in pairs])
 
     def rollout(self, state: ArrayLike, n_steps: int) -> Any:
-        """Forecast the full state from a reservoir state, such as a starting map gives."""
+        """Forecast the full state from a reservoir state, such as a starting map gives.
+
+        ``(state,)`` gives ``(n_steps, variables)``. Several are taken as in `Forecaster.rollout`.
+        """
         check_fitted(self, "readout_")
         full = self._continue(read_states(self.model_.kernel_, state), n_steps)
         return like_states(state, np.array(full), self.layout_)

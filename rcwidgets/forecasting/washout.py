@@ -18,7 +18,21 @@ _STRETCH = 64
 
 
 class ShortHistoryWarning(UserWarning):
-    """A history ended while the reservoir still remembered its arbitrary initial state."""
+    """A history ended while the reservoir still remembered its arbitrary initial state.
+
+    Give at least the model's ``min_history_`` samples, or use a `StartingMap`.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> from rcwidgets import NGRC, Forecaster
+    >>> wave = np.sin(0.2 * np.arange(100))
+    >>> model = Forecaster(NGRC(n_delays=3, degree=1), ridge=1e-6).fit(wave)
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     forecast = model.forecast(wave[:3], 1)
+    >>> model.min_history_, caught[0].category.__name__
+    (4, 'ShortHistoryWarning')
+    """
 
 
 class Forgetting(NamedTuple):

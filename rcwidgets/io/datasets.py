@@ -14,6 +14,13 @@ def el_nino() -> pd.DataFrame:
 
     1950 to 2010, from the NOAA National Weather Service (ERSST.V3B), by way of statsmodels.
 
+    Returns
+    -------
+    DataFrame
+        ``(months, 8)``, indexed by date.
+
+    Examples
+    --------
     >>> el_nino().shape
     (732, 8)
     """
@@ -26,6 +33,13 @@ def sunspots() -> pd.DataFrame:
     From the NOAA National Geophysical Data Center, by way of statsmodels. The publisher
     interpolated February 1824, and calls the values of 2009 preliminary.
 
+    Returns
+    -------
+    DataFrame
+        ``(months, 1)``, indexed by date.
+
+    Examples
+    --------
     >>> sunspots().shape
     (3126, 1)
     """

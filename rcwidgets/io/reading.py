@@ -36,13 +36,15 @@ def read_series(
     sheet: str | None = None,
     encoding: str = "utf-8-sig",
 ) -> pd.DataFrame:
-    """Read a text table, an .xlsx workbook or a .npy array, indexed by time if it has one.
+    r"""Read a text table, an .xlsx workbook or a .npy array, indexed by time if it has one.
 
     Rows come back oldest first, as floats, with NaN for gaps. Any title and footer lines are kept
     in ``attrs["skipped"]``. Where the file is ambiguous, the error names the argument to pass.
 
     Parameters
     ----------
+    path
+        The file. Its suffix says whether it is a workbook or an array; any other is text.
     columns
         The name of a column to keep, or a list of them. Without a header they are 0, 1, ...
     time
@@ -57,6 +59,19 @@ def read_series(
         Average onto this even step: a pandas frequency for dates, and otherwise a number.
     separator, decimal, sheet, encoding
         Of the file.
+
+    Returns
+    -------
+    DataFrame
+        ``(time, channels)``.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("gauge.csv").write_text("day;level\n30.01.2001;1,5\n31.01.2001;-99\n")
+    >>> series = read_series("gauge.csv", missing=-99)
+    >>> series["level"].tolist(), str(series.index[0].date())
+    ([1.5, nan], '2001-01-30')
     """
     check_choice("dayfirst", dayfirst, (None, True, False))
     check_choice("duplicates", duplicates, (None, "first", "last", "mean"))

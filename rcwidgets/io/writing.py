@@ -13,10 +13,20 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_series(series: Any, path: str | os.PathLike[str]) -> None:
-    """Write a Series, a DataFrame, an array or `Bands` as CSV, with its time in the first column.
+    """Write a series as CSV, with its time in the first column.
 
     Text that a spreadsheet would run as a formula gets a leading apostrophe, which keeps it text.
 
+    Parameters
+    ----------
+    series
+        A Series, a DataFrame, a ``(time,)`` or ``(time, channels)`` array, or the result of
+        `Forecaster.bands`.
+    path
+        An older file there is replaced only once the new one is complete.
+
+    Examples
+    --------
     >>> from rcwidgets import read_series
     >>> write_series(pd.Series([1.5, 2.5], name="level"), "level.csv")
     >>> read_series("level.csv")["level"].tolist()

@@ -20,8 +20,22 @@ Normalization = Literal["std", "rms"]
 
 
 def mse(truth: Any, forecast: Any) -> Any:
-    """The mean of (forecast − truth)² over all steps and channels.
+    r"""The mean squared error over all :math:`T` steps and :math:`d` channels.
 
+    .. math:: \mathrm{MSE} = \frac{1}{T d} \sum_t \|\hat u_t - u_t\|^2
+
+    Parameters
+    ----------
+    truth, forecast
+        As in `error_curve`.
+
+    Returns
+    -------
+    float or ndarray
+        In the data's units, squared. Lists give ``(trajectories,)``.
+
+    Examples
+    --------
     >>> mse([0, 0], [1, 3])
     5.0
     """
@@ -31,17 +45,37 @@ def mse(truth: Any, forecast: Any) -> Any:
 def error_curve(
     truth: Any, forecast: Any, normalization: Normalization = "std", reference: Any = None
 ) -> Any:
-    """The normalized error e(t) at every step.
+    r"""The normalized error at every step.
+
+    By default, each of the :math:`d` channels is measured in its own standard deviation:
+
+    .. math::
+
+        E(t)^2 = \frac{1}{d} \sum_{i=1}^{d}
+        \left( \frac{\hat u_{t,i} - u_{t,i}}{\operatorname{std}(u_i)} \right)^2.
+
+    Nakano, Baur and Räth divide by the root mean square length of the truth instead:
+
+    .. math:: E(t) = \frac{\|\hat u_t - u_t\|}{\sqrt{\langle \|u\|^2 \rangle}}.
 
     Parameters
     ----------
+    truth, forecast
+        Of one shape, ``(time,)`` or ``(time, ..., channels)``; or two lists of them. Rows are
+        compared by position. A forecast's NaN counts as an infinite error.
     normalization
-        "std": the root mean square over channels of error / that channel's standard deviation.
-        "rms": ‖error(t)‖ / √⟨‖truth‖²⟩, as Nakano, Baur and Räth define it.
+        "std" for the first form, and "rms" for the second.
     reference
         A series on which to measure that scale, such as the training data. By default it is
         ``truth``, which is unreliable when short.
 
+    Returns
+    -------
+    ndarray or list
+        ``(time,)`` for each trajectory.
+
+    Examples
+    --------
     >>> error_curve([-2, 2], [-2, 3]).tolist()
     [0.0, 0.5]
     """
@@ -51,8 +85,22 @@ def error_curve(
 def nrmse(
     truth: Any, forecast: Any, normalization: Normalization = "std", reference: Any = None
 ) -> Any:
-    """The root mean square of `error_curve`. With "std", forecasting the mean scores 1.
+    r"""The root mean square of `error_curve`. With "std", forecasting the mean scores 1.
 
+    .. math:: \mathrm{NRMSE} = \sqrt{\frac{1}{T} \sum_t E(t)^2}
+
+    Parameters
+    ----------
+    truth, forecast, normalization, reference
+        As in `error_curve`.
+
+    Returns
+    -------
+    float or ndarray
+        Lists give ``(trajectories,)``.
+
+    Examples
+    --------
     >>> nrmse([-2, 2], [0, 0])
     1.0
     """
@@ -71,11 +119,29 @@ def valid_time(
     dt: float = 1.0,
     reference: Any = None,
 ) -> Any:
-    """``dt`` times the number of steps before `error_curve` first exceeds ``threshold``.
+    r"""The time before `error_curve` first exceeds a threshold.
 
-    The default counts steps. For Lyapunov times, pass the time step times the Lyapunov exponent.
+    .. math:: \Delta t \cdot \min \{\, t \ge 0 : E(t) > \theta \,\}
+
     A forecast that never fails scores its own length, which is then only a lower bound.
 
+    Parameters
+    ----------
+    truth, forecast, normalization, reference
+        As in `error_curve`.
+    threshold
+        :math:`\theta`.
+    dt
+        :math:`\Delta t`. The default counts steps. For Lyapunov times, pass the time step times the
+        Lyapunov exponent.
+
+    Returns
+    -------
+    float or ndarray
+        Lists give ``(trajectories,)``.
+
+    Examples
+    --------
     >>> valid_time([1, -1, 1, -1], [1, -1, 0, -1])
     2.0
     """

@@ -19,12 +19,35 @@ def recall(
     n_steps: int | None = None,
     random_state: int | None = 0,
 ) -> tuple[Array, Array]:
-    """Drive ``reservoir`` with noise from U(−1, 1), and fit a readout to each delayed input.
+    r"""Drive ``reservoir`` with noise from U(−1, 1), and fit a readout to each delayed input.
 
-    Returns the true inputs and the recalled ones, on fresh noise. Both are
-    ``(n_steps, max_delay)``, and column k − 1 is the input k steps before the latest.
-    By default ``max_delay`` is twice the number of features and ``n_steps`` twenty times,
-    or 2,000 if that is more.
+    .. math:: u_{t-k} \approx W_k r_t + c_k
+
+    The readouts are fitted by least squares, and then tried on fresh noise.
+
+    Parameters
+    ----------
+    reservoir
+        A `Reservoir`. It hears one channel, unscaled.
+    max_delay
+        The largest :math:`k`. By default twice the number of features.
+    n_steps
+        Samples to fit on, and as many to test on. By default twenty times the number of features,
+        or 2,000 if that is more.
+    random_state
+        Seed of the noise.
+
+    Returns
+    -------
+    truth, recalled : ndarray
+        Both ``(n_steps, max_delay)``. Column k − 1 is the input k steps before the latest.
+
+    Examples
+    --------
+    >>> from rcwidgets import NGRC
+    >>> truth, recalled = recall(NGRC(n_delays=2, degree=1), max_delay=2)
+    >>> truth.shape, np.allclose(recalled, truth)
+    ((2000, 2), True)
     """
     kernel = check_reservoir(reservoir).build(Scaling.identity(1))
     size = kernel.n_features
@@ -48,7 +71,31 @@ def memory_curve(
     n_steps: int | None = None,
     random_state: int | None = 0,
 ) -> Array:
-    """The share of the input's variance that `recall` recovers at delays 1 to ``max_delay``."""
+    r"""The share of the input's variance that `recall` recovers at delays 1 to ``max_delay``.
+
+    .. math::
+
+        m_k = \max\left(0,\ 1 -
+        \frac{\langle (W_k r_t + c_k - u_{t-k})^2 \rangle}{\operatorname{var}(u_{t-k})} \right)
+
+    Parameters
+    ----------
+    reservoir, max_delay, n_steps, random_state
+        As in `recall`.
+
+    Returns
+    -------
+    ndarray
+        ``(max_delay,)``. Entry 0 is for delay 1.
+
+    Examples
+    --------
+    A delay line remembers perfectly, and then not at all.
+
+    >>> from rcwidgets import NGRC
+    >>> memory_curve(NGRC(n_delays=2, degree=1), max_delay=4).round(1).tolist()
+    [1.0, 1.0, 0.0, 0.0]
+    """
     return recovered_share(*recall(reservoir, max_delay, n_steps, random_state))
 
 
@@ -66,10 +113,22 @@ def memory_capacity(
     n_steps: int | None = None,
     random_state: int | None = 0,
 ) -> float:
-    """The sum of `memory_curve`: roughly how many past inputs the reservoir holds.
+    r"""The sum of `memory_curve`: roughly how many past inputs the reservoir holds.
 
-    It cannot exceed the number of features.
+    .. math:: \mathrm{MC} = \sum_{k \ge 1} m_k
 
+    Parameters
+    ----------
+    reservoir, max_delay, n_steps, random_state
+        As in `recall`.
+
+    Returns
+    -------
+    float
+        It cannot exceed the number of features.
+
+    Examples
+    --------
     >>> from rcwidgets import ESN
     >>> 10 < memory_capacity(ESN(50, 0.9, leak_rate=1.0, input_scaling=0.1, bias_scaling=0)) < 50
     True

@@ -51,6 +51,10 @@ def _forward(
 class NeuralNetwork(Regressor):
     """A multilayer perceptron, for ``Forecaster(readout=...)`` or a starting map.
 
+    .. math:: h^l = f(W_l h^{l-1} + c_l)
+
+    The input is :math:`h^0`, and the last layer has no activation :math:`f`.
+
     Keras is imported by `fit`, and trains it with Adam on the mean squared error. A fifth of the
     rows is held back. The learning rate halves whenever their loss stalls for a tenth of the
     epochs, and the best epoch's weights are kept. Predictions never call Keras.
@@ -69,9 +73,17 @@ class NeuralNetwork(Regressor):
     Attributes
     ----------
     readout_
-        The weights, with the scaling of inputs and targets folded in.
+        Each layer's ``weights``, ``(inputs, outputs)``, and ``biases``, ``(outputs,)``, with the
+        scaling of inputs and targets folded in.
     history_
         Keras's losses, by epoch.
+
+    Examples
+    --------
+    >>> x = np.linspace(0, 1, 40)[:, None]
+    >>> network = NeuralNetwork(hidden=(4,), epochs=1).fit(x, np.c_[x, x**2])
+    >>> [matrix.shape for matrix in network.readout_.weights]
+    [(1, 4), (4, 2)]
     """
 
     def __init__(

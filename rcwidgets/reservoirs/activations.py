@@ -82,8 +82,30 @@ def activation_number(name: Any) -> int:
 
 
 def activation(name: Activation, x: ArrayLike) -> Array:
-    """The activation called ``name``, at each entry of ``x``.
+    r"""The activation called ``name``, at each entry of ``x``.
 
+    Beside "tanh" and "sin", there are:
+
+    .. math::
+
+        \text{sigmoid}(x) &= 1 / (1 + e^{-x}) \\
+        \text{sine series}(x) &= \frac{1}{2} \sum_{i=1}^{8} 2^{-i} \sin 4ix \\
+        \text{lobachevsky}(x) &= \frac{1}{2} \sum_{i=1}^{\infty} \frac{\sin 2ix}{i^2}
+
+    Parameters
+    ----------
+    name
+        "tanh", "sin", "sigmoid", "sine_series" or "lobachevsky".
+    x
+        Of any shape.
+
+    Returns
+    -------
+    ndarray
+        In the shape of ``x``.
+
+    Examples
+    --------
     >>> activation("sigmoid", [0.0]).tolist()
     [0.5]
     """

@@ -18,19 +18,42 @@ Space = dict[str, list[Any] | tuple[Any, ...]]
 
 
 class Reservoir(BaseEstimator, ABC):
-    """A reservoir's parameters. `build` turns them into the kernel that does the work."""
+    """The base class of reservoirs, which holds their parameters.
+
+    .. math:: r_t = F(r_{t-1}, u_t)
+
+    A subclass stores each argument of ``__init__`` under its own name. Its `build` turns them into
+    the `Kernel` that computes :math:`F`. The other methods have defaults.
+
+    Examples
+    --------
+    >>> class TotalKernel:
+    ...     n_features = 1
+    ...     def initial_state(self):
+    ...         return np.zeros(1)
+    ...     def advance(self, states, inputs, out):
+    ...         out[:] = states + inputs
+    ...     def observe(self, states, out):
+    ...         out[:] = states
+    >>> class Total(Reservoir):
+    ...     def build(self, scaling):
+    ...         return TotalKernel()
+    >>> Total().states([1.0, 2.0, 3.0]).tolist()
+    [[1.0], [3.0], [6.0]]
+    """
 
     @property
     def takes_fields(self) -> bool:
+        """Whether the inputs are fields, instead of plain series."""
         return False
 
     def adapted_to(self, frames: Array) -> "Reservoir":
-        """This reservoir, with any setting that depends on a sample of the data filled in."""
+        """This reservoir, with any setting that depends on ``(time, ...)`` data filled in."""
         return self
 
     @abstractmethod
     def build(self, scaling: Scaling) -> Kernel:
-        """Check the parameters and draw the weights.
+        """Check the parameters, draw the weights, and return the `Kernel`.
 
         Inputs arrive as ``scaling.apply(user's values)``, with ``len(scaling.scale)`` channels.
         """
@@ -51,6 +74,13 @@ class Reservoir(BaseEstimator, ABC):
         """Drive the reservoir with unscaled ``inputs``, and return its ``(time, state)`` array.
 
         Row t has seen inputs 0 to t. Several trajectories give a list.
+
+        Parameters
+        ----------
+        inputs
+            ``(time,)``, ``(time, channels)``, or a field if the reservoir takes those.
+        initial
+            The state before input 0, ``(state,)``. By default the kernel's own.
         """
         return self._record(inputs, initial, "states")
 

@@ -19,10 +19,29 @@ MAX_ORDER = 100
 def logistic_weights(
     n_inputs: int, length: int, r: float = 3.7, amplitude: float = 0.5, stretch: float = 1.0
 ) -> Array:
-    """A chain of w ← r·w·(1 − w) for each input, as the columns of a ``(length, n_inputs)`` array.
+    r"""A chain of the logistic map for each input.
 
-    Chain i starts at amplitude·sin((i + 1)·π / ((length·n_inputs − 1)·stretch)).
+    .. math::
 
+        w_{0,i} &= A \sin \frac{(i + 1)\pi}{(nN - 1) B} \\
+        w_{j+1,i} &= r\, w_{j,i}\, (1 - w_{j,i})
+
+    Parameters
+    ----------
+    n_inputs, length
+        :math:`N` chains, of :math:`n` weights each.
+    r
+        In (0, 4].
+    amplitude, stretch
+        :math:`A`, in (0, 1], and :math:`B`. A stretch that makes a start negative is refused.
+
+    Returns
+    -------
+    ndarray
+        ``(length, n_inputs)``, with a chain in each column.
+
+    Examples
+    --------
     >>> logistic_weights(1, 3, r=2.0, amplitude=0.25)[:, 0].round(6).tolist()
     [0.25, 0.375, 0.46875]
     """
@@ -41,10 +60,29 @@ def logistic_weights(
 def chebyshev_weights(
     n_inputs: int, n_rows: int, k: float = 5, amplitude: float = 0.5, stretch: float = 2.0
 ) -> Array:
-    """An ``(n_rows, n_inputs)`` matrix in which each row is cos(k·arccos w) of the one above.
+    r"""A matrix in which each row is the Chebyshev map of the one above.
 
-    Column i starts at amplitude·sin((i + 1)·π / ((n_inputs + 1)·stretch)).
+    .. math::
 
+        w_{0,i} &= A \sin \frac{(i + 1)\pi}{(N + 1) B} \\
+        w_{j+1,i} &= \cos(k \arccos w_{j,i})
+
+    Parameters
+    ----------
+    n_inputs, n_rows
+        The number :math:`N` of columns, and that of rows.
+    k
+        In (0, 100]. A whole number gives the same bits on every platform.
+    amplitude, stretch
+        :math:`A`, in (0, 1], and :math:`B`.
+
+    Returns
+    -------
+    ndarray
+        ``(n_rows, n_inputs)``.
+
+    Examples
+    --------
     >>> chebyshev_weights(1, 3, k=2, amplitude=0.25, stretch=1)[:, 0].round(6).tolist()
     [0.25, -0.875, 0.53125]
     """

@@ -72,12 +72,17 @@ def _finish(kernel: ESNKernel, states: Array, inputs: Array, out: Array) -> None
 
 
 class ESN(Reservoir):
-    """x[t] = (1 − α)·x[t − 1] + α·f(A·x[t − 1] + C·u[t] + b), with A, C and b random and fixed.
+    r"""The echo state network: a reservoir whose weights are random and fixed.
+
+    .. math:: r_t = (1 - \alpha)\, r_{t-1} + \alpha f(A r_{t-1} + C u_t + b)
+
+    For :math:`N` units and :math:`d` channels, :math:`A` is :math:`N \times N` and :math:`C` is
+    :math:`N \times d`. The state starts at 0.
 
     Parameters
     ----------
     n_units
-        Size of the state x.
+        Size of the state r.
     spectral_radius
         Largest modulus among the eigenvalues of A. "auto" is 0.6.
     leak_rate
@@ -91,7 +96,7 @@ class ESN(Reservoir):
         Connections into each unit, with uniform weights. None, or ``n_units`` or more, makes A
         dense and Gaussian.
     squared
-        Give the readout x and x², instead of x alone.
+        Give the readout r and r², instead of r alone.
     random_state
         Seed of the weights, and of a forecaster's training noise. None draws afresh at each fit.
     activation

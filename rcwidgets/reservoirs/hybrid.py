@@ -77,7 +77,17 @@ def _join(
 
 
 class Hybrid(Reservoir):
-    """A reservoir joined to a knowledge model K, where K(u[t]) estimates u[t + 1].
+    r"""A reservoir joined to a knowledge model, which estimates the next sample.
+
+    With :math:`K(u_t) \approx u_{t+1}`, the full hybrid is
+
+    .. math::
+
+        r_t &= F(r_{t-1}, [u_t; K(u_t)]) \\
+        \hat u_{t+1} &= W_r r_t + W_K K(u_t) + c.
+
+    The output hybrid leaves :math:`K` out of the first line, and the input hybrid leaves it out of
+    the second.
 
     Parameters
     ----------
@@ -86,7 +96,7 @@ class Hybrid(Reservoir):
         site is given the patch of its result.
     knowledge
         A function from one sample to the next, in the units and the shape of the data. It must
-        have no state of its own. The ``step`` of one of our systems is not called, but compiled in.
+        have no state of its own. The ``step`` of most of our systems is compiled in, not called.
     mode
         "output" shows K(u) to the readout, "input" gives it to the reservoir, "full" does both.
     with_input
@@ -119,6 +129,7 @@ class Hybrid(Reservoir):
 
     @property
     def random_state(self) -> int | None:
+        """The seed of the reservoir within."""
         return getattr(self.reservoir, "random_state", 0)
 
     def adapted_to(self, frames: Array) -> "Hybrid":

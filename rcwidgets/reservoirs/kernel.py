@@ -15,16 +15,30 @@ class Kernel(Protocol):
     runs through the same loops in Python.
 
     A kernel whose state is just its last few inputs gives their number as ``memory``.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from rcwidgets.reservoirs import NGRC, Scaling
+    >>> kernel = NGRC(n_delays=1).build(Scaling.identity(1))
+    >>> states, out = np.array([[2.0, 1.0]]), np.empty((1, 2))
+    >>> kernel.advance(states, np.array([[3.0]]), out)
+    >>> out.tolist()
+    [[3.0, 2.0]]
     """
 
     @property
-    def n_features(self) -> int: ...
+    def n_features(self) -> int:
+        """How many features the readout sees."""
 
     def initial_state(self) -> Array:
-        """The 1-D state before any input."""
+        """The state before any input, ``(state,)``."""
 
     def advance(self, states: Array, inputs: Array, out: Array) -> None:
-        """Write the next states into ``out``, leaving ``states`` as they are."""
+        """Write the next states into ``out``, leaving ``states`` as they are.
+
+        Both are ``(runs, state)``, and ``inputs`` is ``(runs, channels)``.
+        """
 
     def observe(self, states: Array, out: Array) -> None:
-        """Write the features that the readout sees into ``out``."""
+        """Write the features of ``(runs, state)`` into ``out``, ``(runs, n_features)``."""

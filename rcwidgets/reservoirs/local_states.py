@@ -19,7 +19,14 @@ _PADDING: dict[str, Any] = {"no-flux": "symmetric", "periodic": "wrap"}
 
 
 class LocalStates(Reservoir):
-    """Each site's reservoir hears the patch around it, and its readout predicts that site alone.
+    r"""A copy of one reservoir at every site of a field.
+
+    Site :math:`i` hears the patch that :math:`P_i` cuts out, and predicts that site alone:
+
+    .. math::
+
+        r_{i,t} &= F(r_{i,t-1}, P_i u_t) \\
+        \hat u_{i,t+1} &= W_i r_{i,t} + c_i.
 
     A field is ``(time, sites)``, ``(time, sites, variables)`` or
     ``(time, rows, columns, variables)``. It may be memory-mapped, and of any numeric type.
@@ -72,6 +79,7 @@ class LocalStates(Reservoir):
 
     @property
     def random_state(self) -> int | None:
+        """The seed of the reservoir at each site."""
         return getattr(self.reservoir, "random_state", 0)
 
     def search_space(self) -> Space:
@@ -88,7 +96,7 @@ class LocalStates(Reservoir):
     def build(
         self, scaling: Scaling, wiring: Wiring | None = None, knowledge: Any = None
     ) -> FieldKernel:
-        """``wiring`` and ``knowledge`` come from a `Hybrid` around this reservoir."""
+        """Return the field's `Kernel`. ``wiring`` and ``knowledge`` come from a `Hybrid`."""
         reservoir = check_reservoir(self.reservoir)
         if reservoir.takes_fields or hasattr(reservoir, "knowledge"):
             raise ValueError(

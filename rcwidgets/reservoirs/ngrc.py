@@ -49,18 +49,24 @@ class NGRCKernel(NamedTuple):
 
 
 class NGRC(Reservoir):
-    """Every monomial of degree 1 to ``degree`` in u[t], u[t − s], ..., u[t − δ·s].
+    r"""Next-generation reservoir computing: the products of recent samples.
 
-    For m delayed values that makes C(m + degree, degree) − 1 features. Nothing is random.
+    The features are every monomial of degree 1 to :math:`p` in the entries of
+
+    .. math:: \hat x_t = (u_t,\ u_{t-\kappa},\ \dots,\ u_{t-\delta\kappa}).
+
+    Nothing is random. For :math:`d` channels, their number is
+
+    .. math:: N = \binom{(\delta + 1)\, d + p}{p} - 1.
 
     Parameters
     ----------
     n_delays
-        δ, the number of past samples that join the present one.
+        :math:`\delta`, the number of past samples that join the present one.
     stride
-        s, the steps between them.
+        :math:`\kappa`, the steps between them.
     degree
-        The highest degree. 1 is linear autoregression.
+        :math:`p`, the highest degree. 1 is linear autoregression.
     random_state
         Seed of a forecaster's training noise.
 

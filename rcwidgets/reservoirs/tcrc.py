@@ -89,10 +89,18 @@ def _stack_layers(kernel: TCRCKernel, window: Array, scratch: Array, stack: Arra
 
 
 class TCRC(Reservoir):
-    """Layers hˡ[i] = f(hˡ⁻¹[i]·hˡ⁻¹[i + 1]) over a delay vector, stacked into z, then f(g·W·z).
+    r"""Temporal convolution reservoir computing: layers of products of neighbours in time.
 
-    The delay vector is x̂ = (u[t], ..., u[t − δ]), all channels of one time and then the next, and
-    h⁰ = a·x̂ + b. This is our reading of Viehweg, Poll and Mäder, whose code we have not seen.
+    .. math::
+
+        \hat x_t &= (u_t,\ u_{t-1},\ \dots,\ u_{t-\delta}) \\
+        h^0 &= a\, \hat x_t + b \\
+        h^l_i &= f(h^{l-1}_i\, h^{l-1}_{i+1}) \\
+        z &= [h^0; h^1; \dots; h^L] \\
+        \text{features} &= [\hat x_t; f(g W z)]
+
+    That is the extended form. The delay vector lists all channels of one time and then the next.
+    This is our reading of Viehweg, Poll and Mäder, whose code we have not seen.
 
     Parameters
     ----------

@@ -21,6 +21,15 @@ FORMAT, FORMAT_VERSION = "rcwidgets", 1
 
 
 class Saveable(BaseEstimator):
+    """The base class of whatever can be saved once it is fitted, and opened by `load`.
+
+    Examples
+    --------
+    >>> from rcwidgets import Forecaster, StartingMap, StateRecovery
+    >>> all(issubclass(kind, Saveable) for kind in (Forecaster, StartingMap, StateRecovery))
+    True
+    """
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the settings and the weights to one file, for `load`.
 
@@ -50,10 +59,17 @@ def load(
 
     Parameters
     ----------
+    path
+        The file.
     knowledge
         A hybrid's knowledge model, unless that was the ``step`` of one of our systems.
     classes
         Any classes of your own in the model, such as a reservoir and its kernel.
+
+    Returns
+    -------
+    Saveable
+        The fitted model, `StartingMap` or `StateRecovery` that was saved.
 
     Examples
     --------

@@ -22,7 +22,17 @@ _NEGLIGIBLE = 1e-60
 
 
 class DeadMediumWarning(RuntimeWarning):
-    """The waves from a given start died out. Any model forecasts a resting medium perfectly."""
+    """The waves from a given start died out. Any model forecasts a resting medium perfectly.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> from rcwidgets.systems import Barkley
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     field = Barkley(size=8).simulate(3, initial=np.zeros((8, 8, 2)))
+    >>> print(caught[0].message)
+    The waves died out by step 0, and the medium is at rest.
+    """
 
 
 class BarkleyFlow(NamedTuple):
@@ -80,9 +90,13 @@ def _advance_twice_over(flow: BarkleyFlow, state: Array, scratch: Array, repeats
 
 
 class Barkley(System):
-    """Spiral waves that break up into chaos, as in fibrillating heart tissue.
+    r"""Spiral waves that break up into chaos, as in fibrillating heart tissue.
 
-    ∂U/∂t = D·∇²U + U·(1 − U)·(U − (V + b)/a) / ε,  ∂V/∂t = U³ − V
+    .. math::
+
+        \partial_t U &= D \nabla^2 U
+        + \frac{U (1 - U)}{\epsilon} \left( U - \frac{V + b}{a} \right) \\
+        \partial_t V &= U^3 - V
 
     One sample is one Euler step, with a five-point Laplacian and no flux through the edges.
     `simulate` returns ``(time, rows, columns, 2)``, with U first. It tries random starts until one
@@ -93,9 +107,11 @@ class Barkley(System):
     size
         The side of the grid, or ``(rows, columns)``. `step` takes its grid from the state.
     epsilon, a, b, diffusion
-        Each a number, or an array with a value for every site.
+        Each a number, or a ``(rows, columns)`` array with a value for every site.
+    dt, dx
+        The time step, and the distance between sites.
     cubic
-        False makes the recovery ∂V/∂t = U − V, as in Barkley's original model.
+        False makes the recovery :math:`\partial_t V = U - V`, as in Barkley's original model.
 
     Examples
     --------
@@ -157,6 +173,7 @@ class Barkley(System):
         )
 
     def full_states(self, n_steps: int, random_state: int | None = 0) -> Array:
+        """A trajectory of flattened fields, ``(n_steps, rows * columns * 2)``."""
         return self.simulate(n_steps, random_state).reshape(n_steps, -1)
 
     def _on_grid(

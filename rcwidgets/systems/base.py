@@ -43,7 +43,7 @@ class System(BaseEstimator, ABC):
         initial: ArrayLike | None = None,
         transient: float | None = None,
     ) -> Any:
-        """Return a ``(n_steps, channels)`` trajectory, or a list of them.
+        """Return a trajectory, or a list of them.
 
         Parameters
         ----------
@@ -54,10 +54,15 @@ class System(BaseEstimator, ABC):
         n_trajectories
             Return a list of this many trajectories, each from its own random start.
         initial
-            Start here instead: one state, or ``(trajectories, channels)`` for a list.
+            Start here instead: one state, or ``(trajectories, *state_shape)`` for a list.
         transient
             Time to run before row 0. By default a random start is run onto the attractor,
             and ``initial`` is row 0 itself.
+
+        Returns
+        -------
+        ndarray or list
+            ``(n_steps, *state_shape)`` for each trajectory.
         """
         n_steps = check_integer("n_steps", n_steps, 1)
         check_number("dt", self.dt, 0, above=True)
@@ -97,7 +102,7 @@ class System(BaseEstimator, ABC):
         return self.flow()
 
     def full_states(self, n_steps: int, random_state: int | None = 0) -> Array:
-        """A trajectory of the states that `step` advances exactly."""
+        """A ``(n_steps, state)`` trajectory of the states that `step` advances exactly."""
         return self.simulate(n_steps, random_state)
 
     def _random_starts(self, rng: np.random.Generator, count: int) -> Array:

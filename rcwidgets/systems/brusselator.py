@@ -17,12 +17,26 @@ class BrusselatorField(NamedTuple):
 
 
 class Brusselator(ODESystem):
-    """An oscillating chemical reaction, with a limit cycle when b > 1 + a².
+    r"""An oscillating chemical reaction.
 
-    du/dt = a + u²v − (b + 1)u,  dv/dt = bu − u²v
+    .. math::
 
+        \dot u &= a + u^2 v - (b + 1) u \\
+        \dot v &= b u - u^2 v
+
+    Parameters
+    ----------
+    dt
+        The time between samples.
+    a, b
+        There is a limit cycle when :math:`b > 1 + a^2`.
+
+    Examples
+    --------
     >>> Brusselator(dt=0.2).simulate(150, random_state=0).shape
     (150, 2)
+    >>> Brusselator().step([1.0, 2.1]).round(6).tolist()  # the fixed point (a, b/a)
+    [1.0, 2.1]
     """
 
     field = BrusselatorField

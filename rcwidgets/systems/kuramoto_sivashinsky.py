@@ -65,13 +65,21 @@ class SpectralFlow(NamedTuple):
 
 
 class KuramotoSivashinsky(System):
-    """A wrinkling flame front on a ring, chaotic once the ring is longer than about 20.
+    r"""A wrinkling flame front on a ring, chaotic once the ring is longer than about 20.
 
-    ∂u/∂t = −u·∂u/∂x − κ·∂²u/∂x² − ∂⁴u/∂x⁴
+    .. math:: \partial_t u = -u\, \partial_x u - \kappa\, \partial_x^2 u - \partial_x^4 u
 
-    ``size`` points cover the ``length`` of the ring, at most 1 apart and better 0.5.
-    κ is ``instability``.
+    Parameters
+    ----------
+    size, length
+        ``size`` points cover the ``length`` of the ring, at most 1 apart and better 0.5.
+    dt
+        The time between samples.
+    instability
+        :math:`\kappa`.
 
+    Examples
+    --------
     >>> KuramotoSivashinsky().simulate(100).shape
     (100, 128)
     """
@@ -91,7 +99,7 @@ class KuramotoSivashinsky(System):
         return (check_integer("size", self.size, 4),)
 
     def step(self, state: ArrayLike) -> Array:
-        """Advance ``state`` by ``dt``. Leading axes hold independent states."""
+        """Advance ``(..., size)`` states by ``dt``. Leading axes hold independent states."""
         states = self._states(state, "state")
         rows = states.reshape(-1, states.shape[-1])
         with np.errstate(over="ignore", invalid="ignore"):  # callers report a blow-up

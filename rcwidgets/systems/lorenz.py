@@ -18,10 +18,23 @@ class LorenzField(NamedTuple):
 
 
 class Lorenz(ODESystem):
-    """Lorenz's model of convection, chaotic at the default parameters.
+    r"""Lorenz's model of convection, chaotic at the default parameters.
 
-    dx/dt = σ(y − x),  dy/dt = x(ρ − z) − y,  dz/dt = xy − βz
+    .. math::
 
+        \dot x &= \sigma (y - x) \\
+        \dot y &= x (\rho - z) - y \\
+        \dot z &= x y - \beta z
+
+    Parameters
+    ----------
+    dt
+        The time between samples.
+    sigma, rho, beta
+        :math:`\sigma`, :math:`\rho` and :math:`\beta`.
+
+    Examples
+    --------
     >>> Lorenz(dt=0.02).simulate(1000, random_state=0).shape
     (1000, 3)
     """

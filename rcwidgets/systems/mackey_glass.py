@@ -23,12 +23,23 @@ class MackeyGlassRates(NamedTuple):
 
 
 class MackeyGlass(System):
-    """Mackey and Glass's model of blood production, chaotic from about τ = 17.
+    r"""Mackey and Glass's model of blood production.
 
-    dx/dt = β·x(t − τ) / (1 + x(t − τ)ⁿ) − γ·x(t)
+    .. math:: \dot x(t) = \frac{\beta\, x(t - \tau)}{1 + x(t - \tau)^n} - \gamma\, x(t)
 
-    A start is one value, which x has held for all earlier times.
+    A start is one value, which :math:`x` has held for all earlier times.
 
+    Parameters
+    ----------
+    tau
+        The delay :math:`\tau`. The system is chaotic from about 17.
+    dt
+        The time between samples.
+    beta, gamma, exponent
+        :math:`\beta`, :math:`\gamma` and :math:`n`.
+
+    Examples
+    --------
     >>> MackeyGlass(tau=17).simulate(1000, random_state=0).shape
     (1000, 1)
     """
@@ -66,7 +77,7 @@ class MackeyGlass(System):
         return np.concatenate([newest, recent[..., :-1]], axis=-1)
 
     def full_states(self, n_steps: int, random_state: int | None = 0) -> Array:
-        """Delay vectors that span τ, with two samples to spare for interpolation."""
+        """``(n_steps, ceil(tau / dt) + 3)`` delay vectors: τ, and two samples for interpolation."""
         length = (
             math.ceil(check_number("tau", self.tau, 0) / check_number("dt", self.dt, 0, above=True))
             + 3

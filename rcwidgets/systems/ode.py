@@ -22,7 +22,7 @@ class ODESystem(System):
     max_substep: ClassVar[float]
 
     def step(self, state: ArrayLike) -> Array:
-        """Advance ``state`` by ``dt``, as `simulate` does. Leading axes hold independent states."""
+        """Advance ``(..., channels)`` states by ``dt``, each on its own, as `simulate` does."""
         states = self._states(state, "state")
         paths = _paths(self.flow(), states.reshape(-1, states.shape[-1]), 2)
         return paths[:, 1].reshape(states.shape)

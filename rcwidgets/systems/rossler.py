@@ -18,10 +18,23 @@ class RosslerField(NamedTuple):
 
 
 class Rossler(ODESystem):
-    """Rössler's folded band, chaotic at the default parameters.
+    r"""Rössler's folded band, chaotic at the default parameters.
 
-    dx/dt = −y − z,  dy/dt = x + ay,  dz/dt = b + z(x − c)
+    .. math::
 
+        \dot x &= -y - z \\
+        \dot y &= x + a y \\
+        \dot z &= b + z (x - c)
+
+    Parameters
+    ----------
+    dt
+        The time between samples.
+    a, b, c
+        As in the equations.
+
+    Examples
+    --------
     >>> Rossler().simulate(1000, random_state=0).shape
     (1000, 3)
     """
