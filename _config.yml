@@ -10,7 +10,13 @@ execute:
   stderr_output: error
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline, rcwidgets.widgets.site]
+  extra_extensions:
+    - sphinx-mathjax-offline
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - rcwidgets.widgets.site
+  local_extensions:
+    api_reference: tools
   recursive_update: true
   config:
     nb_execution_raise_on_error: true # otherwise a crashing cell exits 0
@@ -18,5 +24,22 @@ sphinx:
     nb_merge_streams: true
     myst_dmath_double_inline: true
     myst_heading_anchors: 3
+    default_role: "py:obj" # a name in single backticks is a link, or else code
+    copybutton_prompt_text: '>>> |\.\.\. ' # copy an example without its prompts and output
+    copybutton_prompt_is_regexp: true
+    autodoc_default_options:
+      members: true
+      inherited-members: true
+      exclude-members: recall_, start_box
+    autodoc_preserve_defaults: true
+    autodoc_typehints: none # the docstrings give shapes, which say more
+    autosummary_generate: false
+    napoleon_attr_annotations: false
+    napoleon_custom_sections: [[Attributes, params_style]]
+    napoleon_google_docstring: false
+    napoleon_use_param: false # one entry may describe several parameters
+    napoleon_use_rtype: false
+    python_maximum_signature_line_length: 80
+    toc_object_entries_show_parents: hide
     html_theme_options:
       navbar_persistent: [] # otherwise the menu button is dead on phones

@@ -47,3 +47,14 @@ parts:
       - file: docs/tcrc-results
       - file: docs/barkley-results
       - file: docs/development
+  - caption: API reference
+    chapters:
+      - file: docs/api
+      - file: docs/api/models
+      - file: docs/api/cold-starting
+      - file: docs/api/evaluation
+      - file: docs/api/analysis
+      - file: docs/api/systems
+      - file: docs/api/files
+      - file: docs/api/widgets
+      - file: docs/api/explorers
