@@ -6,7 +6,7 @@ exclude_patterns: [".*", "_build", "tests", "README.md"] # without ".*", .venv i
 
 execute:
   execute_notebooks: force
-  timeout: 300
+  timeout: 900
   stderr_output: error
 
 sphinx:

@@ -61,11 +61,9 @@ def _jit(function: Any, *, on_disk: bool, allocates: bool, fastmath: Iterable[st
     # Counting references to arrays takes a third of a small reservoir's step. Without it, compiled
     # code cannot allocate, so callers pass their scratch space in.
     options = {"fastmath": set(fastmath) or False, "_nrt": allocates}
-    dispatcher = numba.njit(**options, **_OPTIONS)(function)
-    if on_disk:
-        with suppress(RuntimeError):  # neither the package's folder nor the user's is writable
-            dispatcher.enable_caching()
-    return dispatcher
+    with suppress(RuntimeError):  # neither the package's folder nor the user's is writable
+        return numba.njit(cache=on_disk, **options, **_OPTIONS)(function)
+    return numba.njit(**options, **_OPTIONS)(function)
 
 
 def compiled(function: Function) -> Function:

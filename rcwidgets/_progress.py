@@ -19,7 +19,13 @@ def tell(message: str) -> None:
 
 
 def report_progress(fraction: float) -> None:
-    """Fill the bar of the live figure being computed to ``fraction``. Elsewhere it does nothing."""
+    """Fill the bar of the live figure being computed to ``fraction``. Elsewhere it does nothing.
+
+    Examples
+    --------
+    >>> for done in range(10):
+    ...     report_progress(done / 10)
+    """
     fraction = check_number("fraction", fraction, 0, 1)
     if listener := _listener.get():
         listener(fraction)

@@ -14,7 +14,8 @@ def copy_chapters(folder: Path) -> tuple[int, int]:
     # A wheel installs them beside the package; in a checkout they are at the top.
     root = next(path for path in (parent / "rcwidgets_book", parent) if (path / "book").is_dir())
     sources = [(path, folder / path.name) for path in sorted(root.glob("book/*.ipynb"))]
-    sources += [(path, folder / "docs" / path.name) for path in sorted(root.glob("docs/*.md"))]
+    pages = sorted([*root.glob("docs/*.md"), *root.glob("docs/*.png")])
+    sources += [(path, folder / "docs" / path.name) for path in pages]
     (folder / "docs").mkdir(parents=True, exist_ok=True)
     n_kept = 0
     for source, target in sources:

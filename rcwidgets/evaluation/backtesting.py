@@ -13,7 +13,7 @@ from rcwidgets._validation import Array, check_integer, check_number, check_size
 from rcwidgets.evaluation.backtest_result import Backtest
 from rcwidgets.evaluation.simple_rivals import autoregression, repeating
 from rcwidgets.forecasting import traits
-from rcwidgets.forecasting.bands import half_widths, longest_horizon
+from rcwidgets.forecasting.bands import longest_horizon, measure_widths
 from rcwidgets.forecasting.gaps import complete_rows
 from rcwidgets.forecasting.model import Model, read_training_series
 from rcwidgets.forecasting.rolling import futures, origins_between, rolling_forecasts
@@ -135,7 +135,8 @@ def _fold(
     results["widths"] = np.full(results["model"].shape, np.nan)
     # Early in a short series there is too little to measure a band's far end on.
     if level and (reach := min(horizon, longest_horizon(values[:cut]))) > 0:
-        results["widths"][:, :reach] = half_widths(fitted, values[:cut], reach, level)
+        widths = measure_widths(fitted, values[:cut], reach, level)
+        results["widths"][:, :reach] = widths.around(results["model"][:, :reach])
     return results
 
 

@@ -60,7 +60,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def activations(seed: int = 0) -> Explorer:
-    """Five activations in the logistic TCRC, each at any gain."""
+    """Five activations in the logistic TCRC, each at any gain.
+
+    A figure of chapter 9.
+
+    Examples
+    --------
+    >>> activations().settings
+    {'name': 'sine_series', 'gain': 1.0}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -95,7 +95,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def architecture(n_delays: int = 8, n_layers: int = 3) -> Explorer:
-    """How delays, layers and copies make up a literal TCRC, and how many features result."""
+    """How delays, layers and copies make up a literal TCRC, and how many features result.
+
+    A figure of chapter 8.
+
+    Examples
+    --------
+    >>> architecture().settings
+    {'n_delays': 8, 'n_layers': 3, 'copies': 0}
+    """
     return Explorer(
         experiment,
         plot,

@@ -75,7 +75,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def arrival(seed: int = 0) -> Explorer:
-    """How long a washout must be to match the starting map, on a periodic system."""
+    """How long a washout must be to match the starting map, on a periodic system.
+
+    A figure of chapter 6.
+
+    Examples
+    --------
+    >>> arrival().settings
+    {'history_length': 5, 'start': 'zero'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -60,7 +60,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def butterfly(initial_error: float = 1e-4, seed: int = 0) -> Explorer:
-    """How long a perfect model forecasts, given an imperfect measurement."""
+    """How long a perfect model forecasts, given an imperfect measurement.
+
+    A figure of chapter 1.
+
+    Examples
+    --------
+    >>> butterfly().settings
+    {'initial_error': 0.0001, 'start': 1}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -74,7 +74,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def cloud(seed: int = 0) -> Explorer:
-    """Four hundred almost equal starts, loop by loop."""
+    """Four hundred almost equal starts, loop by loop.
+
+    A figure of chapter 1.
+
+    Examples
+    --------
+    >>> cloud().settings
+    {'system': 'Lorenz', 'loop': 12}
+    """
     systems = {"Lorenz": "Lorenz", "Rössler": "Rossler", "Brusselator": "Brusselator"}
     return Explorer(
         partial(experiment, seed=seed),

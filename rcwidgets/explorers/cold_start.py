@@ -61,7 +61,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def cold_start(history_length: int = 7, seed: int = 0) -> Explorer:
-    """History length and noise, for two ways of starting the same model."""
+    """History length and noise, for two ways of starting the same model.
+
+    A figure of chapter 6.
+
+    Examples
+    --------
+    >>> cold_start().settings
+    {'history_length': 7, 'noise': 0.0}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

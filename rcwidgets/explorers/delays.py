@@ -53,7 +53,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def delays(lag: int = 5, seed: int = 0) -> Explorer:
-    """The lag that unfolds one Lorenz variable into the attractor."""
+    """The lag that unfolds one Lorenz variable into the attractor.
+
+    A figure of chapter 4.
+
+    Examples
+    --------
+    >>> delays().settings
+    {'lag': 5, 'observable': 'x'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

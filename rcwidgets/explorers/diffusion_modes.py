@@ -56,7 +56,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def diffusion_modes(scale: float = 4.0, seed: int = 0) -> Explorer:
-    """The kernel's scale, and which modes are new directions."""
+    """The kernel's scale, and which modes are new directions.
+
+    A figure of chapter 7.
+
+    Examples
+    --------
+    >>> diffusion_modes().settings
+    {'scale': 4.0, 'mode': 3, 'system': 'Lorenz'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

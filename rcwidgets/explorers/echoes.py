@@ -86,7 +86,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def echoes(spectral_radius: float = 0.9, leak_rate: float = 0.3, seed: int = 0) -> Explorer:
-    """Whether, and how fast, a reservoir forgets where it started."""
+    """Whether, and how fast, a reservoir forgets where it started.
+
+    A figure of chapter 2.
+
+    Examples
+    --------
+    >>> echoes().settings
+    {'spectral_radius': 0.9, 'leak_rate': 0.3, 'input_scaling': 1.0}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

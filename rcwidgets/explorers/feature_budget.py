@@ -41,7 +41,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def feature_budget(tau: int = 17, seed: int = 0) -> Explorer:
-    """Delays and layers of a TCRC with no expansion, as the system's own delay changes."""
+    """Delays and layers of a TCRC with no expansion, as the system's own delay changes.
+
+    A figure of chapter 8.
+
+    Examples
+    --------
+    >>> feature_budget().settings
+    {'tau': 17, 'n_delays': 32, 'n_layers': 7}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

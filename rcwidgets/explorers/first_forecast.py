@@ -69,7 +69,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def first_forecast(n_units: int = 100, n_samples: int = 3200, seed: int = 0) -> Explorer:
-    """Reservoir size and training length against the length of a Lorenz forecast."""
+    """Reservoir size and training length against the length of a Lorenz forecast.
+
+    The book's opening figure.
+
+    Examples
+    --------
+    >>> first_forecast().settings
+    {'n_units': 100, 'n_samples': 3200}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -83,7 +83,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def hybrid_modes(error: float = 0.1, n_units: int = 20, seed: int = 0) -> Explorer:
-    """Model error, reservoir size and the way that the two are joined."""
+    """Model error, reservoir size and the way that the two are joined.
+
+    A figure of chapter 10.
+
+    Examples
+    --------
+    >>> hybrid_modes().settings
+    {'error': 0.1, 'n_units': 20, 'mode': 'output'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

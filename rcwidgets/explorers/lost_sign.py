@@ -58,7 +58,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def lost_sign(seed: int = 0) -> Explorer:
-    """Why the literal TCRC struggles with a series that is centred on zero."""
+    """Why the literal TCRC struggles with a series that is centred on zero.
+
+    A figure of chapter 8.
+
+    Examples
+    --------
+    >>> lost_sign().settings
+    {'shift': 0.0, 'form': 'literal'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

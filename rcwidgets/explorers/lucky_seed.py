@@ -59,7 +59,15 @@ def plot(sources: dict[str, Any]) -> Any:
 
 
 def lucky_seed(seed: int = 0) -> Explorer:
-    """The winner's curse, among reservoirs that differ only in their seed."""
+    """The winner's curse, among reservoirs that differ only in their seed.
+
+    A figure of chapter 12.
+
+    Examples
+    --------
+    >>> lucky_seed().settings
+    {'n_seeds': 40, 'n_starts': 1}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -107,7 +107,15 @@ def _explorer(chaos: _Map, start: float, seed: int, **texts: Any) -> Explorer:
 
 
 def logistic_map(r: float = 3.7, seed: int = 0) -> Explorer:
-    """The logistic map's r, beside the weights that it gives and their error on Mackey-Glass."""
+    """The logistic map's r, beside the weights that it gives and their error on Mackey-Glass.
+
+    A figure of chapter 9.
+
+    Examples
+    --------
+    >>> logistic_map().settings
+    {'value': 3.7}
+    """
     return _explorer(
         LOGISTIC,
         r,
@@ -122,7 +130,15 @@ def logistic_map(r: float = 3.7, seed: int = 0) -> Explorer:
 
 
 def chebyshev_map(k: float = 2.0, seed: int = 0) -> Explorer:
-    """The Chebyshev map's k, beside the weights that it gives and their error on Mackey-Glass."""
+    """The Chebyshev map's k, beside the weights that it gives and their error on Mackey-Glass.
+
+    A figure of chapter 9.
+
+    Examples
+    --------
+    >>> chebyshev_map().settings
+    {'value': 2.0}
+    """
     return _explorer(
         CHEBYSHEV,
         k,

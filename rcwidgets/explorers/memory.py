@@ -67,7 +67,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def memory(input_scaling: float = 0.1, seed: int = 0) -> Explorer:
-    """Memory capacity against spectral radius and input scaling."""
+    """Memory capacity against spectral radius and input scaling.
+
+    A figure of chapter 2.
+
+    Examples
+    --------
+    >>> memory().settings
+    {'spectral_radius': 0.9, 'input_scaling': 0.1, 'delay': 15}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -64,7 +64,15 @@ def plot(sources: dict[str, Any]) -> Any:
 
 
 def model_error(rho_error: float = 1e-6, seed: int = 0) -> Explorer:
-    """The ceiling that a wrong parameter puts on a forecast."""
+    """The ceiling that a wrong parameter puts on a forecast.
+
+    A figure of chapter 1.
+
+    Examples
+    --------
+    >>> model_error().settings
+    {'rho_error': 1e-06}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -99,6 +99,8 @@ def own_data(series: Any = None, horizon: int | None = None, seed: int = 0) -> E
 
     ``horizon`` is by default 24 steps, or a sixth of a short series.
 
+    Examples
+    --------
     >>> own_data(datasets.el_nino()["nino12"], horizon=6).settings
     {'origin': 12, 'rival': 'persistence'}
     """

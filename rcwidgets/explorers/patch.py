@@ -65,7 +65,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def patch(seed: int = 0) -> Explorer:
-    """A patch on the Barkley medium, and the signals within it."""
+    """A patch on the Barkley medium, and the signals within it.
+
+    A figure of chapter 11.
+
+    Examples
+    --------
+    >>> patch().settings
+    {'column': 39, 'side': 3}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -88,7 +88,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def perturbation(seed: int = 0) -> Explorer:
-    """How exact a starting map has to be."""
+    """How exact a starting map has to be.
+
+    A figure of chapter 7.
+
+    Examples
+    --------
+    >>> perturbation().settings
+    {'variance': 1e-08, 'horizon': 100}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -47,7 +47,15 @@ def plot(sources: dict[str, Any]) -> Any:
 
 
 def rankings(seed: int = 0) -> Explorer:
-    """Three models on the Lorenz system, under conditions that each favour another."""
+    """Three models on the Lorenz system, under conditions that each favour another.
+
+    A figure of chapter 12.
+
+    Examples
+    --------
+    >>> rankings().settings
+    {'noise': 0.01, 'n_training': 500, 'seed': 0}
+    """
     return Explorer(
         experiment,
         plot,

@@ -86,7 +86,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def readout(ridge: float = 1e-14, noise: float = 1e-5, seed: int = 0) -> Explorer:
-    """Ridge penalty and training noise, on forecasts of Lorenz's x alone."""
+    """Ridge penalty and training noise, on forecasts of Lorenz's x alone.
+
+    A figure of chapter 3.
+
+    Examples
+    --------
+    >>> readout().settings
+    {'ridge': 1e-14, 'noise': 1e-05, 'seed': 0}
+    """
     return Explorer(
         experiment,
         plot,

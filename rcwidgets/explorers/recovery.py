@@ -59,7 +59,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def recovery(seed: int = 0) -> Explorer:
-    """What a linear readout can recover, with and without a bias."""
+    """What a linear readout can recover, with and without a bias.
+
+    A figure of chapter 5.
+
+    Examples
+    --------
+    >>> recovery().settings
+    {'bias_scaling': 0.0, 'observable': 'x'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -52,7 +52,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def scar(seed: int = 0) -> Explorer:
-    """Output hybrids whose knowledge model does not know about a scar."""
+    """Output hybrids whose knowledge model does not know about a scar.
+
+    A figure of chapter 11.
+
+    Examples
+    --------
+    >>> scar().settings
+    {'step': 200, 'shared': True}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -53,7 +53,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def sheet(spectral_radius: float = 0.8, seed: int = 0) -> Explorer:
-    """A reservoir's image of the attractor: smooth, wrinkled or scattered."""
+    """A reservoir's image of the attractor: smooth, wrinkled or scattered.
+
+    A figure of chapter 5.
+
+    Examples
+    --------
+    >>> sheet().settings
+    {'spectral_radius': 0.8, 'observable': 'x'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

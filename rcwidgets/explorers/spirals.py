@@ -58,7 +58,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def spirals(error: float = 0.1, n_units: int = 100, seed: int = 0) -> Explorer:
-    """Truth, forecast and error on 80 by 80 sites. Every control but time retrains, once."""
+    """Truth, forecast and error on 80 by 80 sites. Every control but time retrains, once.
+
+    A figure of chapter 11.
+
+    Examples
+    --------
+    >>> spirals().settings
+    {'step': 2600, 'error': 0.1, 'n_units': 100, 'mode': 'output'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

@@ -69,7 +69,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def studies() -> Explorer:
-    """Valid time against reservoir size and model error: medians, with the quartiles shaded."""
+    """Valid time against reservoir size and model error: medians, with the quartiles shaded.
+
+    A figure of chapter 11.
+
+    Examples
+    --------
+    >>> studies().settings
+    {'n_units': 100}
+    """
     return Explorer(
         experiment,
         plot,

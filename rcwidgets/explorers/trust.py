@@ -78,7 +78,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def trust(seed: int = 0) -> Explorer:
-    """The shares of knowledge model and reservoir, as the model gets worse."""
+    """The shares of knowledge model and reservoir, as the model gets worse.
+
+    A figure of chapter 10.
+
+    Examples
+    --------
+    >>> trust().settings
+    {'error': 10.0, 'n_units': 50}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

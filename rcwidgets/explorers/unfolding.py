@@ -44,7 +44,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def unfolding(seed: int = 0) -> Explorer:
-    """How many delays it takes to tell Lorenz states apart."""
+    """How many delays it takes to tell Lorenz states apart.
+
+    A figure of chapter 4.
+
+    Examples
+    --------
+    >>> unfolding().settings
+    {'dimension': 2, 'lag': 9, 'observable': 'x'}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

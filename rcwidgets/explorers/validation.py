@@ -60,7 +60,15 @@ def plot(sources: dict[str, Any]) -> list[Any]:
 
 
 def validation(measurement_noise: float = 1e-2, seed: int = 0) -> Explorer:
-    """The penalty that closed-loop validation picks, as the data gets noisier."""
+    """The penalty that closed-loop validation picks, as the data gets noisier.
+
+    A figure of chapter 3.
+
+    Examples
+    --------
+    >>> validation().settings
+    {'measurement_noise': 0.01, 'n_samples': 500}
+    """
     return Explorer(
         partial(experiment, seed=seed),
         plot,

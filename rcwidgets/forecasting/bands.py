@@ -15,6 +15,7 @@ HELD_OUT_SHARE = 1 / 3
 MAX_ORIGINS = 200
 MIN_ORIGINS = 5
 MAX_HELD_OUT = 20_000
+_GROWTHS = np.r_[0, 2.0 ** np.arange(-1, 6)]
 
 
 class Bands(NamedTuple):
@@ -33,8 +34,21 @@ def longest_horizon(values: Array) -> int:
     return int(complete_rows(values).sum()) // 2 - MIN_ORIGINS + 1
 
 
-def half_widths(model: Any, values: Array, horizon: int, level: float) -> Array:
-    """``(horizon, channels)`` after a complete row, from a copy fitted without the last rows."""
+class Widths(NamedTuple):
+    """Half-widths that may grow with the height of the forecast above each channel's ``floor``."""
+
+    at_floor: Array  # (horizon, channels), counted from a complete row
+    floor: Array
+    growth: Array
+
+    def around(self, forecasts: Array) -> Array:
+        """For ``(..., steps, channels)`` forecasts of the last steps of the horizon."""
+        heights = np.fmax(forecasts - self.floor, 0)
+        return self.at_floor[-forecasts.shape[-2] :] * (1 + self.growth * heights)
+
+
+def measure_widths(model: Any, values: Array, horizon: int, level: float) -> Widths:
+    """From the errors of a copy of ``model`` that is fitted without the last rows."""
     known = np.flatnonzero(complete_rows(values))
     if horizon > longest_horizon(values):
         raise ValueError(
@@ -50,11 +64,35 @@ def half_widths(model: Any, values: Array, horizon: int, level: float) -> Array:
     if not np.isfinite(truth).any(axis=(0, 1)).all():
         raise ValueError("A band is measured on the history's last third, which is mostly gaps.")
     blind = clone(model).fit(values[:split].reshape(split, *model.layout_.shape))
-    errors = np.abs(rolling_forecasts(blind, values, origins, horizon) - truth)
+    forecasts = rolling_forecasts(blind, values, origins, horizon)
+    errors, floor = np.abs(forecasts - truth), np.nanmin(values, axis=0)
     # A forecast that diverged counts as having missed by the whole range of the data.
-    missed = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
+    missed = np.nanmax(values, axis=0) - floor
     errors = np.where(np.isnan(errors) & np.isfinite(truth), missed, errors)
-    return np.transpose([_widths(each, n_held, level) for each in np.moveaxis(errors, 2, 0)])
+    growth = _growth(model, values, floor, np.where(missed > 0, missed, 1))
+    errors /= 1 + growth * np.fmax(forecasts - floor, 0)
+    each = [_widths(channel, n_held, level) for channel in np.moveaxis(errors, 2, 0)]
+    return Widths(np.transpose(each), floor, growth)
+
+
+def _growth(model: Any, values: Array, floor: Array, span: Array) -> Array:
+    """The g for which one-step errors are most likely in proportion to 1 + g·height.
+
+    The held-out rows span too few heights to show it, so all recent rows are used.
+    """
+    recent = values[-MAX_HELD_OUT:]
+    estimates = model.predict(recent.reshape(len(recent), *model.layout_.shape))
+    estimates = estimates.reshape(recent.shape)[model.washout_ : -1]
+    errors = np.abs(estimates - recent[model.washout_ + 1 :]) / span
+    scored, heights = np.isfinite(errors), np.fmax(estimates - floor, 0) / span
+    counts = scored.sum(axis=0)
+
+    def surprise(growth: float) -> Array:  # less the log likelihood, for Laplace's distribution
+        scales = 1 + growth * heights
+        mean = np.sum(errors / scales, axis=0, where=scored) / np.maximum(counts, 1)
+        return counts * np.log(mean + 1e-12) + np.sum(np.log(scales), axis=0, where=scored)
+
+    return _GROWTHS[np.argmin([surprise(growth) for growth in _GROWTHS], axis=0)] / span
 
 
 def _widths(errors: Array, n_held: int, level: float) -> Array:

@@ -25,7 +25,7 @@ from rcwidgets._validation import (
     check_number,
     check_size,
 )
-from rcwidgets.forecasting.bands import Bands, half_widths
+from rcwidgets.forecasting.bands import Bands, measure_widths
 from rcwidgets.forecasting.closed_loop import Bounds, divergence_warning, free_run
 from rcwidgets.forecasting.gaps import bridge, complete_rows, has_gaps
 from rcwidgets.forecasting.listening import Listener
@@ -99,9 +99,9 @@ class Model(Saveable):
         past = read_trajectory(history, "history", self.layout_, gaps=True)
         n_steps = check_integer("n_steps", n_steps, 1)
         blind_for = int(complete_rows(past.values)[::-1].argmax())  # a gap at the end counts too
-        widths = half_widths(self, past.values, blind_for + n_steps, level)[blind_for:]
+        widths = measure_widths(self, past.values, blind_for + n_steps, level)
         middle = self._free_run(self._synchronized(self.read_histories(history)), n_steps)[0]
-        return Bands(*(past.future(middle + side * widths) for side in (0, -1, 1)))
+        return Bands(*(past.future(middle + side * widths.around(middle)) for side in (0, -1, 1)))
 
     def stream(self, history: Any, n_steps: int, stretch: int = 100) -> Iterator[Array]:
         """Yield the values of `forecast` for one history, as arrays of ``stretch`` rows.

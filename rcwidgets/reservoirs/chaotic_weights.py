@@ -23,8 +23,8 @@ def logistic_weights(
 
     .. math::
 
-        w_{0,i} &= A \sin \frac{(i + 1)\pi}{(nN - 1) B} \\
-        w_{j+1,i} &= r\, w_{j,i}\, (1 - w_{j,i})
+        M_{0,i} &= A \sin \frac{(i + 1)\pi}{(nN - 1) B} \\
+        M_{j+1,i} &= r\, M_{j,i}\, (1 - M_{j,i})
 
     Parameters
     ----------
@@ -64,8 +64,8 @@ def chebyshev_weights(
 
     .. math::
 
-        w_{0,i} &= A \sin \frac{(i + 1)\pi}{(N + 1) B} \\
-        w_{j+1,i} &= \cos(k \arccos w_{j,i})
+        M_{0,i} &= A \sin \frac{(i + 1)\pi}{(N + 1) B} \\
+        M_{j+1,i} &= \cos(k \arccos M_{j,i})
 
     Parameters
     ----------

@@ -53,7 +53,7 @@ class NGRC(Reservoir):
 
     The features are every monomial of degree 1 to :math:`p` in the entries of
 
-    .. math:: \hat x_t = (u_t,\ u_{t-\kappa},\ \dots,\ u_{t-\delta\kappa}).
+    .. math:: w_t = (u_t,\ u_{t-\kappa},\ \dots,\ u_{t-\delta\kappa}).
 
     Nothing is random. For :math:`d` channels, their number is
 

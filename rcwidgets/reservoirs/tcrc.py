@@ -93,11 +93,11 @@ class TCRC(Reservoir):
 
     .. math::
 
-        \hat x_t &= (u_t,\ u_{t-1},\ \dots,\ u_{t-\delta}) \\
-        h^0 &= a\, \hat x_t + b \\
+        w_t &= (u_t,\ u_{t-1},\ \dots,\ u_{t-\delta}) \\
+        h^0 &= a\, w_t + b \\
         h^l_i &= f(h^{l-1}_i\, h^{l-1}_{i+1}) \\
         z &= [h^0; h^1; \dots; h^L] \\
-        \text{features} &= [\hat x_t; f(g W z)]
+        \text{features} &= [w_t; f(g M z)]
 
     That is the extended form. The delay vector lists all channels of one time and then the next.
     This is our reading of Viehweg, Poll and Mäder, whose code we have not seen.
@@ -108,7 +108,7 @@ class TCRC(Reservoir):
         δ, and the number of layers. Each layer is one entry shorter than the one below.
         "auto" is 1, or up to 8 when there is no expansion to supply the nonlinearity.
     expansion
-        W: "logistic" (`logistic_weights`, sparse), "chebyshev" (`chebyshev_weights`), "random"
+        M: "logistic" (`logistic_weights`, sparse), "chebyshev" (`chebyshev_weights`), "random"
         (uniform within ±1; the paper's TCRC-ELM), or None to give the readout z itself.
     activation
         f: "tanh", "sin", "sigmoid", "sine_series" or "lobachevsky".
@@ -116,13 +116,13 @@ class TCRC(Reservoir):
         "literal" is the paper's: a = 1, b = 0, and z starts at the first layer of products. It
         cannot tell x̂ from −x̂. "extended" is ours: z starts with h⁰, and the readout also sees x̂.
     expansion_factor
-        n: W has n rows for each entry of z.
+        n: M has n rows for each entry of z.
     input_scaling, input_offset
         a and b, in the extended form.
     gain
         g. "auto" is 1 in the literal form. In the extended one it makes the activation bend over
         the range of z: 1 for "sine_series", 4 for "lobachevsky" and 20 for the rest, divided by
-        √len(z) if W is dense.
+        √len(z) if M is dense.
     r, k
         The parameter of the logistic map, in (0, 4], and the order of the Chebyshev map.
     amplitude, stretch

@@ -5,6 +5,7 @@ from rcwidgets.systems.brusselator import Brusselator
 from rcwidgets.systems.kuramoto_sivashinsky import KuramotoSivashinsky
 from rcwidgets.systems.lorenz import Lorenz
 from rcwidgets.systems.mackey_glass import MackeyGlass
+from rcwidgets.systems.ode import ODESystem
 from rcwidgets.systems.rossler import Rossler
 
 __all__ = [
@@ -14,5 +15,6 @@ __all__ = [
     "KuramotoSivashinsky",
     "Lorenz",
     "MackeyGlass",
+    "ODESystem",
     "Rossler",
 ]

@@ -15,7 +15,22 @@ Point = tuple[float, ...]
 
 
 class ODESystem(System):
-    """A system whose ``field`` is a kernel of its parameters with a method ``velocity(point)``."""
+    r"""The base of a system :math:`\dot u = v(u)`, solved by fourth-order Runge-Kutta steps.
+
+    A subclass sets ``field``, a ``NamedTuple`` of its parameters whose kernel method
+    ``velocity(point)`` maps a tuple of numbers to another. It also sets ``start_box``,
+    ``settling_time`` and ``max_substep``, and stores ``dt`` and each parameter under its name.
+
+    Examples
+    --------
+    >>> from rcwidgets import systems
+    >>> class Calm(ODESystem):
+    ...     field, start_box = systems.Lorenz.field, systems.Lorenz.start_box
+    ...     settling_time, max_substep = 30.0, 0.01
+    ...     dt, sigma, rho, beta = 0.1, 10.0, 0.5, 1.0
+    >>> Calm().simulate(1).round(3) + 0.0  # at rest
+    array([[0., 0., 0.]])
+    """
 
     field: ClassVar[Any]
     #: Each ``dt`` is cut into equal substeps no longer than this.

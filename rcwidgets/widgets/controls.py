@@ -45,6 +45,7 @@ class Control:
         return self.values[self.values.index(value)]
 
     def text(self, value: Any) -> str:
+        """``value`` as the reader sees it."""
         return str(value)
 
     def offered(self, needed: Iterable[Any], on_page: bool) -> list[Any]:
@@ -65,6 +66,11 @@ class Slider(Control):
         The most positions to precompute for a web page. The start and any presets are added.
     play
         Add a button that runs through the values.
+
+    Examples
+    --------
+    >>> Slider("n_units", 50, 200, 50).values
+    [50, 100, 150, 200]
     """
 
     def __init__(
@@ -110,7 +116,13 @@ class Slider(Control):
 
 
 class LogSlider(Slider):
-    """Like `Slider`, with ``step`` in powers of ten (default ¼). ``zero`` adds a stop at 0."""
+    """Like `Slider`, with ``step`` in powers of ten (default ¼). ``zero`` adds a stop at 0.
+
+    Examples
+    --------
+    >>> LogSlider("ridge", 0.01, 1.0, 1, zero=True).values
+    [0.0, 0.01, 0.1, 1.0]
+    """
 
     def __init__(self, *arguments: Any, zero: bool = False, **options: Any):
         self._zero = zero
@@ -127,7 +139,13 @@ class LogSlider(Slider):
 
 
 class Choice(Control):
-    """One of a few ``options``: a list of values, or a mapping from label to value."""
+    """One of a few ``options``: a list of values, or a mapping from label to value.
+
+    Examples
+    --------
+    >>> Choice("sign", {"up": 1, "down": -1}).text(-1)
+    'down'
+    """
 
     def __init__(
         self,

@@ -66,9 +66,9 @@ def still_figure(definition: Definition, settings: Settings, frame: Frame) -> Fi
         pictures = all(map(colour_key, row))
         height = min(share - 2 * RIGHT, 300) if pictures else max(p.height or 230 for p in row) - 40
         for position, panel in enumerate(row):
-            left, width = (RIGHT, height) if pictures else (LEFT, share - LEFT - RIGHT)
-            width -= 40 * any(panel.select(ColorBar))  # for its labels
-            placed.append((panel, position * share + left, depth, width, height))
+            right = RIGHT + 40 * any(panel.select(ColorBar))  # for its labels
+            inset, span = (RIGHT, height) if pictures else (LEFT, share - LEFT - right)
+            placed.append((panel, position * share + inset, depth, span, height))
         depth += height + (4 if pictures else BELOW)
     write(frame.summary)
     write(f"This is a still{lacking}. Run the cell to move the sliders.", style="italic")

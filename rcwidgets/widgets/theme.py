@@ -35,6 +35,11 @@ def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
 
     ``options`` go to ``bokeh.plotting.figure``. Fix ``x_range`` and ``y_range`` where you can:
     axes that hold still show change best, and no runaway value can stretch them.
+
+    Examples
+    --------
+    >>> panel("A wave", "time", "height", y_range=(-1, 1)).y_range.end
+    1
     """
     defaults: dict[str, Any] = {
         "height": 230,
@@ -66,7 +71,13 @@ def panel(title: str, x_label: str, y_label: str, **options: Any) -> Any:
 
 
 def line(colour: str, dashes: str = "solid") -> dict[str, Any]:
-    """The options of a line in the book's style, as in ``figure.line(x, y, **line(TRUTH))``."""
+    """The options of a line in the book's style, as in ``figure.line(x, y, **line(TRUTH))``.
+
+    Examples
+    --------
+    >>> line(TRUTH, "dashed")
+    {'color': '#1a80c4', 'line_width': 2.0, 'line_dash': 'dashed'}
+    """
     return {"color": colour, "line_width": LINE_WIDTH, "line_dash": dashes}
 
 
@@ -75,6 +86,13 @@ def picture(title: str, source: Any, column: str, size: int, palette: Sequence[s
 
     ``column`` holds one image of bytes, in which 255 stands for 1. Whatever is drawn over it is
     placed from 0 to ``size``.
+
+    Examples
+    --------
+    >>> from bokeh.models import ColumnDataSource
+    >>> from bokeh.palettes import Viridis256
+    >>> picture("U", ColumnDataSource({"u": []}), "u", 80, Viridis256).x_range.end
+    80
     """
     borders: dict[str, Any] = {
         f"min_border_{side}": 0 for side in ("left", "right", "top", "bottom")
@@ -88,7 +106,16 @@ def picture(title: str, source: Any, column: str, size: int, palette: Sequence[s
 
 
 def use_in_matplotlib() -> None:
-    """Give later matplotlib figures the same look. They keep a white ground on a dark page."""
+    """Give later matplotlib figures the same look. They keep a white ground on a dark page.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> with plt.rc_context():
+    ...     use_in_matplotlib()
+    ...     plt.rcParams["axes.prop_cycle"].by_key()["color"][0] == TRUTH
+    True
+    """
     import matplotlib
     import matplotlib.pyplot
 

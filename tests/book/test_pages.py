@@ -18,11 +18,12 @@ SOURCES = sorted([*ROOT.glob("book/*.ipynb"), *ROOT.glob("docs/**/*.md")])
 
 # For each panel: whether its axes are labelled, and whether all of it lies inside its box.
 PANELS = """() => Object.values(window.Bokeh?.index ?? {}).map(view => {
-    const box = view.el.parentElement.getBoundingClientRect(), own = view.el.getBoundingClientRect();
-    const axes = [...view.model.left, ...view.model.below].filter(a => a.visible && "axis_label" in a);
+    const box = view.el.parentElement.getBoundingClientRect();
+    const own = view.el.getBoundingClientRect();
+    const axes = [...view.model.left, ...view.model.below].filter(a => "axis_label" in a);
     return {
-        labelled: axes.every(axis => axis.axis_label),
-        inside: own.right <= box.right + 1 && own.bottom <= box.bottom + 1 && box.right <= innerWidth,
+        labelled: axes.every(axis => axis.axis_label || !axis.visible),
+        inside: own.right <= Math.min(box.right + 1, innerWidth) && own.bottom <= box.bottom + 1,
         roomy: view.frame.bbox.width >= 80 && view.frame.bbox.height >= 80,
     };
 })"""

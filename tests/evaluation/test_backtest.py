@@ -108,3 +108,9 @@ def test_too_little_data_is_explained(wave):
         backtest(QUICK, wave[:40], 30)
     with pytest.raises(ValueError, match=r"needs 808 samples.*has 700"):
         Forecaster(ESN(30)).fit(wave).bands(wave, 400)
+
+
+def test_bands_follow_swings_that_grow_with_the_level():
+    t, noises = np.arange(240), np.random.default_rng(1).normal(0, 0.04, (3, 240))
+    group = np.exp(0.01 * t + 0.2 * np.sin(2 * np.pi * t / 12) + noises)
+    assert 0.8 <= np.mean([backtest(QUICK, series).coverage for series in group]) <= 0.97
