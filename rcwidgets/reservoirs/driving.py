@@ -41,6 +41,8 @@ def drive(
     width = {"states": states.shape[1], "features": kernel.n_features, None: 0}[keep]
     record = np.empty((len(inputs), len(states), width))
     inputs = np.require(inputs, np.float64, ["C", "W"])
+    if hasattr(kernel, "prepared"):
+        kernel, inputs = kernel.prepared(inputs)
     _open_loop(kernel, states, np.empty_like(states), inputs, record, keep == "features")
     if hasattr(kernel, "check"):
         kernel.check(states)

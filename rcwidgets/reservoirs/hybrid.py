@@ -1,6 +1,5 @@
 """A reservoir helped by an imperfect model of the system."""
 
-import math
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
@@ -38,17 +37,24 @@ class HybridKernel(NamedTuple):
     def initial_state(self) -> Array:
         return self.wired.initial_state()
 
-    def check(self, states: Array) -> None:
-        check_estimates(states[:, -len(self.scale) :], self.knowledge_name)
+    def prepared(self, inputs: Array) -> tuple[WiredKernel, Array]:
+        """Estimates need no state, so an open loop makes them first. The rest is then compiled."""
+        both = self.with_estimates(inputs.reshape(-1, len(self.scale)))
+        check_estimates(both, self.knowledge_name)
+        return self.wired, both.reshape(*inputs.shape[:2], both.shape[1])
 
     @allocating_method
-    def advance(self, states: Array, inputs: Array, out: Array) -> None:
+    def with_estimates(self, inputs: Array) -> Array:
         samples, estimates = np.empty(inputs.shape), np.empty(inputs.shape)
         both = np.empty((len(inputs), 2 * inputs.shape[1]))
         _undo_scaling(self.offset, self.scale, inputs, samples)
         self.knowledge.move(samples, estimates)
-        _join(self.offset, self.scale, inputs, estimates, states, both)
-        self.wired.advance(states, both, out)
+        _join(self.offset, self.scale, inputs, estimates, both)
+        return both
+
+    @allocating_method
+    def advance(self, states: Array, inputs: Array, out: Array) -> None:
+        self.wired.advance(states, self.with_estimates(inputs), out)
 
     @kernel_method
     def observe(self, states: Array, out: Array) -> None:
@@ -63,17 +69,12 @@ def _undo_scaling(offset: Array, scale: Array, inputs: Array, out: Array) -> Non
 
 
 @compiled
-def _join(
-    offset: Array, scale: Array, inputs: Array, estimates: Array, states: Array, out: Array
-) -> None:
+def _join(offset: Array, scale: Array, inputs: Array, estimates: Array, out: Array) -> None:
     width = len(scale)
     for run in range(len(inputs)):
-        previous = states[run, states.shape[1] - width :]
         for channel in range(width):
-            estimate = (estimates[run, channel] - offset[channel]) / scale[channel]
             out[run, channel] = inputs[run, channel]
-            # A NaN stays in the state, where it is noticed at the end of the block.
-            out[run, width + channel] = estimate if math.isfinite(previous[channel]) else np.nan
+            out[run, width + channel] = (estimates[run, channel] - offset[channel]) / scale[channel]
 
 
 class Hybrid(Reservoir):
