@@ -6,7 +6,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 # Notebook kernels and Sphinx start "python" by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book lab test test-site test-library lint chapters bench
+.PHONY: book lab test test-site test-library lint chapters bench bench-all papers
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
@@ -42,15 +42,15 @@ chapters: $(READY)
 bench: $(READY)
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[bench]"
 	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/accuracy.py
-	$(BIN)/python benchmarks/sliders.py
-	$(BIN)/python benchmarks/cold_start.py
-	$(BIN)/python benchmarks/cold_start_paper.py
-	$(BIN)/python benchmarks/tcrc.py
-	$(BIN)/python benchmarks/tcrc_tables.py
-	$(BIN)/python benchmarks/barkley_speed.py
-	$(BIN)/python benchmarks/barkley_accuracy.py
-	$(BIN)/python benchmarks/barkley_studies.py
+
+run = set -e; for name in $(1); do $(BIN)/python benchmarks/$$name.py; done
+
+bench-all: bench book
+	$(call run,scaling sliders page_load accuracy measured_series cold_start)
+
+papers: $(READY)
+	$(call run,cold_start_paper tcrc tcrc_tables)
+	$(call run,barkley_speed barkley_accuracy barkley_pictures barkley_studies)
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

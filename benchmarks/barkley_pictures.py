@@ -4,11 +4,12 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
+from PIL import Image
 
 from rcwidgets import analysis, metrics, systems
 from rcwidgets.baselines import local_esn
 
-N_TRAINING, MOMENTS = 30_200, [1750, 3000]  # 1.4 and 2.4 Lyapunov times
+N_TRAINING, MOMENTS = 30_200, [1500, 2500]  # 1.4 and 2.4 Lyapunov times
 MODELS = {
     "reservoir": local_esn(400),
     "hybrid": local_esn(400, systems.Barkley(epsilon=0.08 * 1.1).step),
@@ -29,11 +30,12 @@ def draw(truth, forecasts):
         axes[0].set_ylabel(label)
     for part, label in (grid[:, :3], "value"), (grid[:, 3:], "absolute error"):
         figure.colorbar(part[0, 0].images[0], ax=part, location="bottom", label=label, pad=0.02)
-    figure.savefig(Path(__file__).parents[1] / "docs/barkley-forecasts.png", dpi=100)
+    figure.savefig(path := Path(__file__).parents[1] / "docs/barkley-forecasts.png", dpi=100)
+    Image.open(path).quantize().save(path)  # a third of the size
 
 
 def main():
-    system, horizon = systems.Barkley(), MOMENTS[-1] + 1
+    system, horizon = systems.Barkley(), 3000
     (exponent,) = analysis.lyapunov_spectrum(system, n_exponents=1, n_steps=300_000)
     print(f"Exponent {exponent:.3f}; a Lyapunov time is {1 / exponent / system.dt:,.0f} steps.")
     past, future = np.split(system.simulate(N_TRAINING + horizon), [N_TRAINING])

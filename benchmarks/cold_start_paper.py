@@ -81,7 +81,7 @@ def search():
         "reservoir__input_scaling": (0.01, 1.0, "log"),
         "ridge": (1e-8, 1.0, "log"),
     }
-    best = tune(brusselator_model(100), brusselator_runs(150, 100, 100), 100, 40, space=space)
+    best = tune(brusselator_model(100), brusselator_runs(150, 100, 100), 50, 40, space=space)
     settings = {name: best.get_params()[name] for name in space}
     medians = np.median([brusselator(seed, **settings) for seed in SEEDS], axis=0)
     print("| The same, after our search |", *(f"{value:.3g} |" for value in medians))

@@ -40,6 +40,9 @@ def accuracy():
         "Sunspots": [datasets.sunspots()],
         "Trend, season and gaps: 360 rows": [trend_and_season(360, seed) for seed in range(10)],
         "The same: 72 rows": [trend_and_season(72, seed) for seed in range(10)],
+        "Growth, with a growing season: 240 rows": [
+            np.exp(0.2 * trend_and_season(240, seed)) for seed in range(10, 20)
+        ],
         "Random walk: 500 rows": list(np.random.default_rng(99).normal(size=(10, 500)).cumsum(1)),
     }
     print("| Series | Persistence | Seasonal naive | Autoregression | 90% bands cover |")

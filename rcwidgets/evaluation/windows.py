@@ -64,7 +64,8 @@ class Windows:
         if not (counts.any() and self._training):
             raise ValueError(
                 f"horizon={horizon} does not fit in the {n_held} held-out sample(s). "
-                "Give more data, a shorter horizon or a larger held_out."
+                "Give more data, a shorter horizon or a larger held_out. Of a trajectory that is "
+                "held out whole, the first half is history."
             )
         picks = np.unique(
             np.linspace(0, counts.sum() - 1, N_FIELD_WINDOWS if fields else N_WINDOWS).astype(int)
