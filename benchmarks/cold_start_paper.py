@@ -76,7 +76,7 @@ def brusselator(seed, **settings):
 def search():
     """The paper finds its Brusselator settings with Optuna. Its ranges and loss are not given."""
     space = {
-        "reservoir__spectral_radius": (0.1, 1.2),
+        "reservoir__spectral_radius": (0.1, 0.99),  # the paper asks for less than 1
         "reservoir__leak_rate": (0.1, 1.0),
         "reservoir__input_scaling": (0.01, 1.0, "log"),
         "ridge": (1e-8, 1.0, "log"),
