@@ -4,6 +4,9 @@ copyright: "2027"
 only_build_toc_files: true
 exclude_patterns: [".*", "_build", "tests", "README.md"] # without ".*", .venv is published
 
+html:
+  favicon: _static/favicon.svg
+
 execute:
   execute_notebooks: force
   timeout: 900
@@ -39,7 +42,8 @@ sphinx:
     napoleon_google_docstring: false
     napoleon_use_param: false # one entry may describe several parameters
     napoleon_use_rtype: false
-    python_maximum_signature_line_length: 80
     toc_object_entries_show_parents: hide
+    html_context:
+      default_mode: auto # otherwise the theme logs an error
     html_theme_options:
       navbar_persistent: [] # otherwise the menu button is dead on phones

@@ -17,7 +17,7 @@ SITE = ROOT / "_build/html"
 SOURCES = sorted([*ROOT.glob("book/*.ipynb"), *ROOT.glob("docs/**/*.md")])
 
 # For each panel: whether its axes are labelled, and whether all of it lies inside its box.
-PANELS = """() => Object.values(window.Bokeh?.index ?? {}).map(view => {
+PANELS = """() => (window.Bokeh?.index.roots ?? []).filter(view => view.frame).map(view => {
     const box = view.el.parentElement.getBoundingClientRect();
     const own = view.el.getBoundingClientRect();
     const axes = [...view.model.left, ...view.model.below].filter(a => "axis_label" in a);
@@ -81,12 +81,12 @@ def test_the_download_is_the_source(page, source):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(page, theme):
-    page.add_style_tag(content="* { transition: none !important }")
+    page.add_style_tag(content="* { transition: none !important; animation: none !important }")
     page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
     page.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
     # Only colours change with the theme.
     options = {"runOnly": ["color-contrast"]} if theme == "dark" else {}
-    found = Axe().run(page, "article.bd-article", options | {"resultTypes": ["violations"]})
+    found = Axe().run(page, "article.bd-article", options | {"preload": False})
     serious = [v for v in found.response["violations"] if v["impact"] in ("serious", "critical")]
     assert not [(v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious]
 
