@@ -109,8 +109,9 @@ def hybrids() -> Any:
 def sections(layout: Sections) -> Any:
     """The stretches of a series that train, synchronize and test under ``layout``.
 
-    >>> sections(Sections(500, 200, n_predictions=2)).axes[0].get_xlim()
-    (0.0, 1300.0)
+    >>> bars = sections(Sections(500, 100, n_predictions=2)).axes[0].patches
+    >>> [int(bar.get_width()) for bar in bars]
+    [500, 200, 200, 100, 100]
     """
     figure, axes = plt.subplots(figsize=(5.6, 1.7), layout="constrained")
     numbers = range(layout.n_trainings)
