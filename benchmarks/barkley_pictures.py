@@ -31,7 +31,7 @@ def draw(truth, forecasts):
     for part, label in (grid[:, :3], "value"), (grid[:, 3:], "absolute error"):
         figure.colorbar(part[0, 0].images[0], ax=part, location="bottom", label=label, pad=0.02)
     figure.savefig(path := Path(__file__).parents[1] / "docs/barkley-forecasts.png", dpi=100)
-    Image.open(path).quantize().save(path)  # a third of the size
+    Image.open(path).quantize().save(path)  # much smaller
 
 
 def main():

@@ -22,7 +22,7 @@ from rcwidgets.widgets.frames import Frame
 from rcwidgets.widgets.scene import colour_key, legend_keys, title_of
 from rcwidgets.widgets.still_glyphs import DRAW, Glyph, colour_scale
 
-# In pixels. Fixed margins cost a third of the time that a layout engine does.
+# In pixels. The margins are fixed, since a layout engine would draw everything twice.
 WIDTH, LINE, LEFT, RIGHT, BELOW = 720, 18, 84, 20, 50
 _STYLE = {"font.size": 9, "text.parse_math": False, "figure.dpi": 96}
 _KEYS: dict[str, dict[str, Any]] = {
@@ -38,7 +38,7 @@ def still_png(definition: Definition, settings: Settings, frame: Frame) -> bytes
         canvas = FigureCanvasAgg(still_figure(definition, settings, frame))
         canvas.draw()
     file = io.BytesIO()
-    # A palette makes the file a third of the size, and notebooks keep it.
+    # A palette makes the file much smaller, and notebooks keep it.
     Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize(
         method=Image.Quantize.FASTOCTREE
     ).save(file, "png")
