@@ -6,7 +6,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 # Notebook kernels and Sphinx start "python" by name.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book lab test test-site test-library lint chapters bench bench-all papers
+.PHONY: book lab test test-all test-library test-figures test-pages lint chapters bench bench-all papers
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going --quiet
@@ -16,19 +16,28 @@ lab: $(READY)
 	@echo "Choose Run > Run All Cells in a chapter to start its figures."
 	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(AS_ROOT)
 
-test: lint
-	$(MAKE) -j2 test-site test-library
+# The longest repeats of chapters that the site build executes anyway.
+SKIP := -m "not slow" --ignore-glob="book/11-*"
+# These share the explorers' cached experiments.
+FIGURE_TESTS := tests/book/test_figures.py tests/explorers rcwidgets/explorers
+PAGE_TESTS := tests/book/test_pages.py
 
-SITE_TESTS := tests/book/test_pages.py tests/book/test_figures.py tests/explorers rcwidgets/explorers
-# These share the explorers' cached experiments, and must compute as the site build did.
-test-site: book
-	$(BIN)/pytest $(SITE_TESTS)
+# BLAS's threads wait for each other by spinning, which is ruinous beside another job.
+test: $(READY)
+	OPENBLAS_NUM_THREADS=1 $(MAKE) -j2 book lint test-library test-figures test-pages
 
-# One BLAS thread leaves a core for the site, and shows that results do not depend on the count.
-test-library: export OPENBLAS_NUM_THREADS := 1
+test-all:
+	$(MAKE) test SKIP=
+
 test-library: $(READY)
-	$(BIN)/pytest $(addprefix --ignore=,$(SITE_TESTS))
-	$(BIN)/pytest --nbval --nbval-current-env -W default book
+	$(BIN)/pytest $(SKIP) $(addprefix --ignore=,$(FIGURE_TESTS) $(PAGE_TESTS))
+	$(BIN)/pytest $(SKIP) --nbval --nbval-current-env -W default book
+
+test-figures: book
+	$(BIN)/pytest $(FIGURE_TESTS)
+
+test-pages: book
+	$(BIN)/pytest $(PAGE_TESTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

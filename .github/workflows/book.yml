@@ -27,7 +27,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: make test
+      - run: make test-all
         env:
           CHROMIUM: /usr/bin/google-chrome # the runner's own
       - uses: actions/upload-pages-artifact@v3

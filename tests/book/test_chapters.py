@@ -52,7 +52,11 @@ def test_every_parameter_is_used_and_never_overwritten(path):
     assert not parameters & names(code_cells(notebook)[1:], ast.Store)
 
 
-@each_notebook
+@pytest.mark.parametrize(
+    "path",
+    [NOTEBOOKS[0], *(pytest.param(path, marks=pytest.mark.slow) for path in NOTEBOOKS[1:])],
+    ids=lambda path: path.stem,
+)
 def test_papermill_with_another_seed_gives_other_results(path, tmp_path):
     result = papermill.execute_notebook(path, None, {"seed": 7}, progress_bar=False, cwd=tmp_path)
     assert printed(result)

@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -79,6 +80,13 @@ def test_the_download_is_the_source(page, source):
     assert page.request.get(link).body() == source.read_bytes()
 
 
+def test_the_page_prints_what_is_committed(page, source):
+    cells = nbformat.read(source, 4).cells if source.suffix == ".ipynb" else []
+    committed = [out.get("text", "") for cell in cells for out in cell.get("outputs", [])]
+    shown = page.locator(".output.stream pre").all_text_contents()
+    assert " ".join(shown).split() == " ".join(committed).split()
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(page, theme):
     page.add_style_tag(content="* { transition: none !important; animation: none !important }")
@@ -86,7 +94,8 @@ def test_axe_finds_nothing_serious(page, theme):
     page.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
     # Only colours change with the theme.
     options = {"runOnly": ["color-contrast"]} if theme == "dark" else {}
-    found = Axe().run(page, "article.bd-article", options | {"preload": False})
+    options |= {"preload": False, "resultTypes": ["violations"]}
+    found = Axe().run(page, "article.bd-article", options)
     serious = [v for v in found.response["violations"] if v["impact"] in ("serious", "critical")]
     assert not [(v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious]
 
