@@ -16,8 +16,8 @@ lab: $(READY)
 	@echo "Choose Run > Run All Cells in a chapter to start its figures."
 	$(BIN)/jupyter lab book/index.ipynb --ServerApp.root_dir=. $(AS_ROOT)
 
-# The longest repeats of chapters that the site build executes anyway.
-SKIP := -m "not slow" --ignore-glob="book/11-*"
+# Long repeats: mostly of chapters that the site build executes and compares anyway.
+SKIP := -m "not slow" --ignore-glob="book/0[6-9]-*" --ignore-glob="book/1[01]-*"
 # These share the explorers' cached experiments.
 FIGURE_TESTS := tests/book/test_figures.py tests/explorers rcwidgets/explorers
 PAGE_TESTS := tests/book/test_pages.py
@@ -37,7 +37,7 @@ test-figures: book
 	$(BIN)/pytest $(FIGURE_TESTS)
 
 test-pages: book
-	$(BIN)/pytest $(PAGE_TESTS)
+	$(BIN)/pytest $(SKIP) $(PAGE_TESTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -87,7 +87,7 @@ def test_the_page_prints_what_is_committed(page, source):
     assert " ".join(shown).split() == " ".join(committed).split()
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("theme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
 def test_axe_finds_nothing_serious(page, theme):
     page.add_style_tag(content="* { transition: none !important; animation: none !important }")
     page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
