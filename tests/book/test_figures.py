@@ -73,8 +73,7 @@ def test_frames_are_light_and_every_control_changes_its_figure(figures, source):
                 control.click()
             name = control.get_attribute("name") or control.inner_text()
             assert pixels(figure) != start, f"{name} changed nothing"
-            retrains_a_grid = "barkley" in source.stem and name in ("error", "n_units", "mode")
-            if name != "Pause" and not retrains_a_grid:
+            if name != "Pause":
                 assert_matches_python(figure)
             reset.click()
             assert pixels(figure) == start
