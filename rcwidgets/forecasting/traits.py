@@ -14,7 +14,7 @@ from rcwidgets.forecasting.rolling import spread
 
 MAX_SEASON = 750
 _N_BLOCKS = 8
-_SAMPLED_ROWS = 512
+_SAMPLED_ROWS, _CONFIRMING_ROWS = 512, 16_384
 _NOISE_ORDER = 6
 _SEASONS_CHECKED = 4
 
@@ -30,7 +30,13 @@ def standardized(values: Array) -> Array:
 
 def wandering(trajectories: Sequence[Array]) -> float:
     """The share of the variance that lies between long stretches; 1 for a steady rise or fall."""
-    count = -(-_SAMPLED_ROWS // len(trajectories))
+    share = _wandering_of_sample(trajectories, _SAMPLED_ROWS)
+    # A small sample of a level series can line up by chance, and a trend handicaps the plain model.
+    return share if share < 1 else _wandering_of_sample(trajectories, _CONFIRMING_ROWS)
+
+
+def _wandering_of_sample(trajectories: Sequence[Array], n_rows: int) -> float:
+    count = -(-n_rows // len(trajectories))
     rows = standardized(np.concatenate([each[spread(len(each), count)] for each in trajectories]))
     size = rows.shape[1] // _N_BLOCKS
     if not (size and len(rows)):

@@ -9,6 +9,7 @@ from sklearn.linear_model import Ridge
 from rcwidgets import ESN, NGRC, Forecaster, Hybrid, ShortHistoryWarning, StartingMap, systems, tune
 from rcwidgets.forecasting import traits
 from rcwidgets.forecasting.differencing import Differencing
+from rcwidgets.forecasting.rolling import spread
 from rcwidgets.readouts.ridge import Factorization
 
 
@@ -129,6 +130,15 @@ def test_defaults_follow_a_noisy_trend_and_season(n, period, seed):
 
 def test_clean_growth_is_differenced():
     assert Forecaster().fit(np.exp(np.arange(240) / 50)).difference_ == (1, 1)
+
+
+def test_a_rise_in_the_sampled_rows_alone_is_no_trend():
+    wave = np.sin(0.3 * np.arange(10_000))[:, None]
+    rise = np.linspace(0, 1, len(wave))[:, None]
+    assert traits.wandering([wave + rise]) == 1
+    sampled = spread(len(wave), 512)
+    wave[sampled] = 0.001 * rise[sampled]
+    assert traits.wandering([wave]) < 0.01
 
 
 def test_chaos_is_left_as_it_is(lorenz):
